@@ -1,0 +1,125 @@
+package text
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"memfs/internal/text/words"
+)
+
+// A Span is a range of bytes in a text.
+type Span struct{ Start, End int }
+
+// Of returns the span's part of s.
+func (p Span) Of(s string) string { return s[p.Start:p.End] }
+
+// Trim returns the span without the white space at its ends.
+func (p Span) Trim(s string) Span {
+	left := strings.TrimLeftFunc(p.Of(s), unicode.IsSpace)
+	p.Start = p.End - len(left)
+	p.End = p.Start + len(strings.TrimRightFunc(left, unicode.IsSpace))
+	return p
+}
+
+var abbreviation = words.Lookup("abbreviations")
+
+// Sentences splits s after sentence punctuation, and at line ends that do not merely wrap a sentence.
+func Sentences(s string) []Span {
+	var spans []Span
+	start := 0
+	cut := func(end int) {
+		if span := (Span{start, end}).Trim(s); span.End > span.Start {
+			spans = append(spans, span)
+		}
+		start = end
+	}
+	for i, r := range s {
+		if i < start {
+			continue
+		}
+		switch r {
+		case '\n':
+			if !wraps(s[start:i], s[i+1:]) {
+				cut(i)
+			}
+		case '。', '！', '？':
+			cut(afterClosers(s, i))
+		case '.', '!', '?':
+			end := afterClosers(s, i)
+			next, _ := utf8.DecodeRuneInString(s[end:])
+			if (unicode.IsSpace(next) || r != '.' && IsCJK(next)) && (r != '.' || !abbreviates(s[start:i])) {
+				cut(end)
+			}
+		}
+	}
+	cut(len(s))
+	return spans
+}
+
+// wraps recognises hard-wrapped prose: a long line that stops in mid-sentence, then a lower-case word.
+func wraps(before, after string) bool {
+	const narrowestWrap = 50
+	after = strings.TrimLeft(after, " ")
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " \r"))
+	return len(before) >= narrowestWrap && after != "" && after[0] >= 'a' && after[0] <= 'z' && (last == ',' || unicode.IsLower(last))
+}
+
+func afterClosers(s string, i int) int {
+	return len(s) - len(strings.TrimLeft(s[i:], `.!?。！？"'”’）)」』*`))
+}
+
+// abbreviates reports whether a full stop after s belongs to Dr., e.g. or a list number.
+func abbreviates(s string) bool {
+	s = s[max(0, len(s)-8):]
+	word := s[strings.LastIndexAny(s, " (\n")+1:]
+	if strings.TrimSpace(s) == word && len(word) <= 2 && strings.Trim(word, "0123456789") == "" {
+		return true
+	}
+	return abbreviation(strings.ToLower(word)) != ""
+}
+
+// Pieces splits s into spans of at most limit bytes, at sentence ends where it can and between characters where not.
+func Pieces(s string, limit int) []Span {
+	if len(s) <= limit {
+		return []Span{{0, len(s)}}
+	}
+	var pieces []Span
+	for _, sentence := range ShortSentences(s, limit) {
+		if last := len(pieces) - 1; last >= 0 && sentence.End-pieces[last].Start <= limit {
+			pieces[last].End = sentence.End
+		} else {
+			pieces = append(pieces, sentence)
+		}
+	}
+	return pieces
+}
+
+// ShortSentences is Sentences, with any sentence over limit bytes cut up further.
+func ShortSentences(s string, limit int) []Span {
+	var spans []Span
+	for _, sentence := range Sentences(s) {
+		for sentence.End-sentence.Start > limit {
+			head := Cut(sentence.Of(s), limit)
+			if gap := strings.LastIndexAny(head, " ，；、"); gap > limit/2 {
+				_, size := utf8.DecodeRuneInString(head[gap:])
+				head = head[:gap+size]
+			}
+			spans = append(spans, Span{sentence.Start, sentence.Start + len(head)})
+			sentence.Start += len(head)
+		}
+		spans = append(spans, sentence)
+	}
+	return spans
+}
+
+// Cut returns at most limit bytes of s, ending between characters.
+func Cut(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	for back := 1; back < utf8.UTFMax && limit > 0 && !utf8.RuneStart(s[limit]); back++ {
+		limit--
+	}
+	return s[:limit]
+}
