@@ -1,0 +1,116 @@
+package archive
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"memfs/internal/dates"
+	"memfs/internal/secret"
+)
+
+// rowCutter cuts JSONL, preferably where the session changes.
+type rowCutter struct{}
+
+func (rowCutter) take(_, _ []byte) {}
+func (rowCutter) context() string  { return "" }
+
+func (rowCutter) seamBefore(line, previous []byte) seam {
+	if gjson.GetBytes(line, "session").Raw != gjson.GetBytes(previous, "session").Raw {
+		return sectionSeam
+	}
+	return blockSeam
+}
+
+// markdownCutter cuts Markdown, preferably at a heading. It follows only what a later chunk inherits;
+// the real parsing is done chunk by chunk, in parallel.
+type markdownCutter struct {
+	started      bool
+	front        []byte
+	inFront      bool
+	headings     [dateLineLevel + 1]string
+	afterHeading bool
+	fence        string
+	hidden       secret.Tracker
+}
+
+func newMarkdownCutter(context string) *markdownCutter {
+	c := &markdownCutter{}
+	for line := range strings.Lines(context) {
+		c.take([]byte(line), nil)
+	}
+	return c
+}
+
+func (c *markdownCutter) context() string {
+	// The first line end keeps a chunk that starts with a rule from passing for front matter.
+	return secret.Blank(string(c.front) + "\n" + strings.Join(c.headings[:], "") + c.fence)
+}
+
+func (c *markdownCutter) seamBefore(line, previous []byte) seam {
+	switch {
+	case c.inFront || c.hidden.Inside():
+		return noSeam
+	case c.fence != "" || c.afterHeading:
+		return lineSeam
+	case headingLevel(line, previous) > 0:
+		return sectionSeam
+	case isBlank(previous) && line[0] > ' ', bytes.HasPrefix(line, []byte("- ")):
+		return blockSeam
+	}
+	return lineSeam
+}
+
+func (c *markdownCutter) take(line, previous []byte) {
+	wasHidden := c.hidden.Inside()
+	c.hidden.Feed(line)
+	trimmed := bytes.TrimSpace(line)
+	switch {
+	case !c.started && string(trimmed) == "---":
+		c.front, c.inFront = append(c.front, line...), true
+	case c.inFront:
+		c.front = append(c.front, line...)
+		if c.inFront = string(trimmed) != "---"; len(c.front) > longestFrontMatter {
+			c.front, c.inFront = nil, false
+		}
+	case wasHidden || c.hidden.Inside() || len(trimmed) == 0:
+	case c.fence != "":
+		if bytes.HasPrefix(trimmed, []byte(strings.TrimSpace(c.fence))) && len(bytes.Trim(trimmed, "`~")) == 0 {
+			c.fence = ""
+		}
+	case bytes.HasPrefix(trimmed, []byte("~~~")), bytes.HasPrefix(trimmed, []byte("```")) && bytes.IndexByte(bytes.TrimLeft(trimmed, "`"), '`') < 0:
+		c.fence = string(trimmed[:len(trimmed)-len(bytes.TrimLeft(trimmed, "`~"))]) + "\n"
+	default:
+		c.takeText(trimmed, headingLevel(line, previous), bytes.TrimSpace(previous))
+	}
+	c.started = true
+}
+
+func (c *markdownCutter) takeText(line []byte, level int, previous []byte) {
+	if underlined := len(previous) > 0 && !c.afterHeading && len(line) >= 3 && !bytes.HasPrefix(previous, []byte("- ")); underlined {
+		if len(bytes.Trim(line, "=")) == 0 && string(line) != conflictDivider {
+			level, line = 1, append([]byte("# "), previous...)
+		} else if len(bytes.Trim(line, "-")) == 0 {
+			level, line = 2, append([]byte("## "), previous...)
+		}
+	}
+	if c.afterHeading = level > 0; c.afterHeading && len(line) <= longestHeading {
+		clear(c.headings[level:])
+		c.headings[level] = string(line) + "\n\n"
+	}
+}
+
+// headingLevel gives the level of a # heading, dateLineLevel for a line that is only a date, and otherwise 0.
+func headingLevel(line, previous []byte) int {
+	level := len(line) - len(bytes.TrimLeft(line, "#"))
+	if level > 0 && level < dateLineLevel && level < len(line) && line[level] <= ' ' {
+		return level
+	}
+	if len(line) <= longestDateLine && isBlank(previous) && isDateLine(string(line), dates.Date(2000, 1, 1)) {
+		return dateLineLevel
+	}
+	return 0
+}
+
+func isBlank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }

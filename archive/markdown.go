@@ -1,0 +1,226 @@
+package archive
+
+import (
+	"cmp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	gmtext "github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+
+	"memfs/internal/secret"
+	"memfs/internal/text"
+)
+
+// blockParser knows no HTML, whose unclosed comment would swallow a file, and no inline markup, since text stays verbatim.
+var blockParser = sync.OnceValue(func() parser.Parser {
+	var blocks []util.PrioritizedValue[parser.BlockParser]
+	for i, block := range []parser.BlockParser{
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
+		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
+		parser.NewBlockquoteParser(), parser.NewParagraphParser(),
+	} {
+		blocks = append(blocks, util.Prioritized(block, i))
+	}
+	return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(blocks...))
+})
+
+// markdownWalk turns the blocks of one chunk into passages.
+type markdownWalk struct {
+	*parsing
+	// source is the chunk's context and data, with secrets blanked; data starts at dataStart.
+	source    string
+	dataStart int
+	project   string
+	outline   outline
+	// newSection is set until the section has a passage.
+	newSection bool
+	// role lasts to the end of a turn, which may run over many blocks.
+	role Role
+}
+
+func (p *parsing) markdown() {
+	w := markdownWalk{parsing: p, dataStart: len(p.chunk.Context), newSection: true}
+	w.source = p.chunk.Context + withLineFeeds(secret.Blank(p.chunk.Data))
+	w.checkPrivate()
+	n := readName(p.chunk.Path)
+	if yaml, end := frontMatter(w.source); end > 0 {
+		if problem := n.readFrontMatter(yaml); problem != "" && p.chunk.Offset == 0 {
+			p.report(1, problem, "correct it; write dates as year-month-day")
+		}
+		w.source = blankOut(w.source[:end]) + w.source[end:]
+	}
+	if n.hidden {
+		return
+	}
+	w.dropConflictMarkers()
+	w.project, w.outline = n.project, outline{{0, n.stamp, n.within, n.labels}}
+	w.blocks(blockParser().ParseStringSource(w.source), Prose, "")
+}
+
+// blocks walks the children of a node. lead is the list item that they are nested in.
+func (w *markdownWalk) blocks(parent ast.Node, form Form, lead string) {
+	const longestLead = 80
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch node := node.(type) {
+		case *ast.Heading:
+			w.heading(node, form)
+		case *ast.Paragraph:
+			w.paragraph(node.Source(), form, lead)
+			if own := extent(node.Source()); parent.Kind() == ast.KindListItem && own.End-own.Start <= longestLead {
+				lead = own.Of(w.source)
+			}
+		case *ast.CodeBlock:
+			if node.CodeBlockKind == ast.CodeBlockKindIndented && formatOf(w.chunk.Path) == plainText {
+				w.paragraph(node.Value.Segments(), form, lead)
+			} else {
+				w.add(extent(node.Value.Segments()), Code, lead)
+			}
+		case *ast.Blockquote:
+			w.blocks(node, Quotation, lead)
+		default:
+			w.blocks(node, form, lead)
+		}
+	}
+}
+
+func (w *markdownWalk) heading(node *ast.Heading, form Form) {
+	span := extent(node.Source())
+	if node.HeadingKind == ast.HeadingKindSetext && (len(node.Source()) > 1 || endsSentence(span.Of(w.source))) {
+		w.paragraph(node.Source(), form, "") // an entry with a rule right below it
+		return
+	}
+	role := w.role
+	dated := w.enter(node.Level, span)
+	if !dated && role == Assistant { // replies have headings of their own
+		w.role = role
+	}
+	if named := RoleOf(strings.Trim(span.Of(w.source), "*:： ")); named != NoRole {
+		w.role = named
+	}
+	// A heading with nothing under it is found by nothing else.
+	next, nextIsHeading := node.NextSibling().(*ast.Heading)
+	empty := node.NextSibling() == nil || nextIsHeading && next.Level <= node.Level
+	mereTitle := node.Level == 1 && node.PreviousSibling() == nil && !strings.ContainsAny(span.Of(w.source), ".。") && span.End-span.Start <= len("生长记录")
+	if empty && !mereTitle && !isDateLine(span.Of(w.source), w.outline.current().within) {
+		w.add(span, form, "")
+	}
+}
+
+func (w *markdownWalk) enter(depth int, span text.Span) (dated bool) {
+	outline, title := w.outline.enter(depth, tidy(span.Of(w.source)))
+	w.outline, w.newSection, w.role = outline, true, NoRole
+	if title.Problem != "" && span.Start >= w.dataStart {
+		w.report(w.lineOf(span.Start), title.Problem, "write it as year-month-day")
+	}
+	return title.Stamp.Day != 0
+}
+
+// paragraph adds a paragraph, or each of its lines where those are turns, table rows or dated entries.
+func (w *markdownWalk) paragraph(lines []gmtext.Segment, form Form, lead string) {
+	line := func(i int) string { return strings.TrimSpace(extent(lines[i : i+1]).Of(w.source)) }
+	start := 0
+	for i := range lines {
+		switch {
+		case i == 0 && lead == "" && isDateLine(line(0), w.outline.current().within):
+			w.enter(dateLineLevel, extent(lines[:1]))
+			start = 1
+		case i > 0 && isTableRule(line(i)):
+			w.add(extent(lines[start:max(start, i-1)]), form, lead)
+			for row := i + 1; row < len(lines); row++ {
+				w.add(extent(lines[row:row+1]), form, line(i-1))
+			}
+			return
+		case i > start && w.startsEntry(line(i), line(i-1)):
+			w.add(extent(lines[start:i]), form, lead)
+			start = i
+		}
+	}
+	w.add(extent(lines[start:]), form, lead)
+}
+
+func (w *markdownWalk) startsEntry(line, previous string) bool {
+	speaker, _ := speakerOf(line)
+	return speaker != "" || strings.HasPrefix(line, "|") || leadingDate(line).Day != 0 ||
+		formatOf(w.chunk.Path) == plainText && endsSentence(previous)
+}
+
+// add makes passages of a span of the source.
+func (w *markdownWalk) add(span text.Span, form Form, lead string) {
+	if span.End <= w.dataStart {
+		return
+	}
+	span.Start = max(span.Start, w.dataStart)
+	span = span.Trim(w.source)
+	whole, here := span.Of(w.source), w.outline.current()
+	stamp := cmp.Or(leadingDate(whole), here.stamp)
+	if lead != "" {
+		here.labels += "\n" + tidy(lead)
+	}
+	for _, piece := range text.Pieces(whole, longestPassage) {
+		raw, line := piece.Of(whole), w.lineOf(span.Start+piece.Start)
+		if !w.readable(raw, line) || !strings.ContainsFunc(raw, isWordy) {
+			continue
+		}
+		p := noteText(raw, form)
+		if role := RoleOf(p.Speaker); role != NoRole {
+			w.role = role
+		}
+		p.Path, p.Line, p.Time, p.Role, p.Project, p.Labels = w.chunk.Path, line, stamp, w.role, w.project, here.labels
+		p.Place = Place{Offset: span.Start + piece.Start - w.dataStart, Size: len(raw), Masked: secret.Blanked(raw)}
+		p.StartsSection, w.newSection = w.newSection, false
+		w.passages = append(w.passages, p)
+	}
+}
+
+// noteText makes a passage of blanked Markdown.
+func noteText(raw string, form Form) Passage {
+	p := Passage{Text: tidy(raw), Form: form}
+	if form != Code {
+		p.Speaker, p.BodyStart = speakerOf(p.Text)
+	}
+	return p
+}
+
+func (w *markdownWalk) lineOf(offset int) int {
+	return w.lineAt(w.source[w.dataStart:], offset-w.dataStart)
+}
+
+func (w *markdownWalk) checkPrivate() {
+	if !secret.Blanked(w.source) {
+		return
+	}
+	var tracker secret.Tracker
+	opened, line := 0, w.chunk.Line
+	for raw := range strings.Lines(w.chunk.Data) {
+		if !tracker.Private() {
+			opened = line
+		}
+		tracker.Feed([]byte(raw))
+		line++
+	}
+	if tracker.Private() {
+		w.report(opened, "<private> is never closed, so the rest of the file is hidden", "add </private> where the private text ends")
+	}
+}
+
+func extent(lines []gmtext.Segment) text.Span {
+	if len(lines) == 0 {
+		return text.Span{}
+	}
+	return text.Span{Start: lines[0].Start, End: lines[len(lines)-1].Stop}
+}
+
+func isTableRule(line string) bool {
+	return strings.Trim(line, "|:- ") == "" && strings.Contains(line, "|") && strings.Contains(line, "-")
+}
+
+func endsSentence(line string) bool {
+	line = strings.TrimSpace(line)
+	return len(strings.TrimRight(line, ".!。！")) < len(line)
+}
+
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -1,0 +1,57 @@
+package archive
+
+import (
+	"cmp"
+	"strings"
+
+	"memfs/internal/dates"
+	"memfs/internal/text"
+)
+
+const (
+	// dateLineLevel ranks a line that is only a date, as plain-text diaries have it, below every real heading.
+	dateLineLevel   = 7
+	longestDateLine = 48
+	longestHeading  = 400
+)
+
+// An outline is the headings in force at a point of a note. Level 0 is the note itself.
+type outline []level
+
+type level struct {
+	depth  int
+	stamp  dates.Stamp
+	within dates.Day
+	labels string
+}
+
+func (o outline) current() level { return o[len(o)-1] }
+
+// enter returns the outline below a new heading, and what the heading says about time.
+func (o outline) enter(depth int, heading string) (outline, dates.Title) {
+	for o.current().depth >= depth {
+		o = o[:len(o)-1]
+	}
+	parent := o.current()
+	title := dates.ReadTitle(text.Cut(heading, longestHeading), parent.within)
+	next := level{depth, cmp.Or(title.Stamp, parent.stamp), title.Within, parent.labels}
+	if !title.OnlyDate() {
+		next.labels += "\n" + title.Rest
+	}
+	return append(o, next), title
+}
+
+func isDateLine(line string, within dates.Day) bool {
+	return len(line) <= longestDateLine && strings.ContainsAny(line, "0123456789月") && dates.ReadTitle(line, within).OnlyDate()
+}
+
+// leadingDate returns the date with which a line starts, as in "2027-03-04 21:55 | Fixed the printer".
+func leadingDate(line string) dates.Stamp {
+	if line = strings.TrimLeft(line, "|*[（( "); line == "" || line[0] < '0' || line[0] > '9' {
+		return dates.Stamp{}
+	}
+	if title := dates.ReadTitle(text.Cut(line, longestDateLine), 0); title.Leads {
+		return title.Stamp
+	}
+	return dates.Stamp{}
+}

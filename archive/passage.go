@@ -1,0 +1,162 @@
+package archive
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+
+	"memfs/internal/dates"
+	"memfs/internal/secret"
+	"memfs/internal/text"
+	"memfs/internal/text/words"
+)
+
+// longestPassage keeps all but the longest turns whole. Ranking picks the sentences to show.
+const longestPassage = 4000
+
+// Role is a speaker's part in a conversation.
+type Role uint8
+
+// The roles. A note, or a turn by someone with an ordinary name, has none.
+const (
+	NoRole Role = iota
+	User
+	Assistant
+	Tool
+)
+
+// Form is how a passage is set in its file.
+type Form uint8
+
+// The forms.
+const (
+	Prose Form = iota
+	Code
+	Quotation
+)
+
+// A Passage is the unit of recall: a paragraph, list item, table row, dialogue line or JSONL row.
+type Passage struct {
+	Path string
+	Line int
+	// Text is verbatim, but for decoding, masking and line ends.
+	Text string
+	// BodyStart is where Text goes on after "Speaker: ".
+	BodyStart int
+	Time      dates.Stamp
+	Speaker   string
+	Role      Role
+	Form      Form
+	Session   string
+	// Project is empty for what holds everywhere.
+	Project string
+	// Labels are the other words that find the passage: file name, headings, aliases, tags.
+	Labels string
+	// StartsSection is set on the first passage under a heading, or of a session.
+	StartsSection bool
+	Place         Place
+}
+
+// A Place finds a passage again within its chunk.
+type Place struct {
+	Offset, Size int
+	// Piece numbers the passages of one long JSONL row.
+	Piece int
+	// Masked is set when something in the passage is hidden, which only the whole chunk can reproduce.
+	Masked bool
+}
+
+// Body returns the text without the speaker's name.
+func (p *Passage) Body() string { return p.Text[p.BodyStart:] }
+
+// Sum identifies what was said and by whom. Passages with the same sum count once.
+func (p *Passage) Sum() uint64 {
+	return xxhash.Sum64String(p.Body()) + 31*xxhash.Sum64String(p.Speaker)
+}
+
+// Passages parses the chunk.
+func (c Chunk) Passages() ([]Passage, []Problem) {
+	p := parsing{chunk: c, line: c.Line}
+	if formatOf(c.Path) == jsonLines {
+		p.rows()
+	} else {
+		p.markdown()
+	}
+	return p.passages, p.problems
+}
+
+// parsing is the state of one call to Passages.
+type parsing struct {
+	chunk    Chunk
+	passages []Passage
+	problems []Problem
+	// line is the number of the line at offset counted.
+	line, counted int
+}
+
+// lineAt numbers the line at an offset in data. Offsets mostly ascend.
+func (p *parsing) lineAt(data string, offset int) int {
+	if offset < p.counted {
+		return p.line - strings.Count(data[offset:p.counted], "\n")
+	}
+	p.line, p.counted = p.line+strings.Count(data[p.counted:offset], "\n"), offset
+	return p.line
+}
+
+// report notes a problem. A few of a kind are enough to act on, and keep the list bounded.
+func (p *parsing) report(line int, cause, fix string) {
+	const mostOfAKind = 3
+	same := 0
+	for _, known := range p.problems {
+		if known.Fix == fix {
+			same++
+		}
+	}
+	if same < mostOfAKind {
+		p.problems = append(p.problems, Problem{p.chunk.Path, line, cause, fix})
+	}
+}
+
+// readable reports whether s is worth keeping. A stray byte spoils nothing; text in another encoding is left out.
+func (p *parsing) readable(s string, line int) bool {
+	if utf8.ValidString(s) {
+		return true
+	}
+	p.report(line, "not UTF-8 (GBK or another legacy encoding?)", "save the file as UTF-8, for example with iconv -f GBK -t UTF-8")
+	return len(strings.ToValidUTF8(s, ""))*5 >= len(s)*4
+}
+
+// tidy gives blanked text the form in which it is shown.
+func tidy(s string) string {
+	if strings.Contains(s, "\r") {
+		s = strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+	}
+	if !utf8.ValidString(s) {
+		s = strings.ToValidUTF8(s, "\ufffd")
+	}
+	return secret.Collapse(s)
+}
+
+var roleName = words.Lookup("roles")
+
+// RoleOf returns the role that a speaker's name implies.
+func RoleOf(speaker string) Role {
+	switch roleName(text.Fold(speaker)) {
+	case "user":
+		return User
+	case "assistant":
+		return Assistant
+	case "tool":
+		return Tool
+	}
+	return NoRole
+}
+
+// LineAt returns the line of the file that holds the text at an offset. A JSONL row has one line, whatever its text.
+func (p *Passage) LineAt(offset int) int {
+	if formatOf(p.Path) == jsonLines {
+		return p.Line
+	}
+	return p.Line + strings.Count(p.Text[:offset], "\n")
+}

@@ -1,0 +1,101 @@
+package archive
+
+import (
+	"errors"
+	"io"
+
+	"memfs/internal/secret"
+)
+
+// ErrMoved reports that a passage is no longer where it was. The file has changed; read it again.
+var ErrMoved = errors.New("the passage has changed or moved")
+
+// A Citation is what the index keeps of a passage in order to read it again. The text is only ever in the file.
+type Citation struct {
+	Path  string
+	Chunk Extent
+	Place Place
+	Form  Form
+	Sum   uint64
+	// Scoped is set when the passage belongs to a project.
+	Scoped bool
+}
+
+// A Reader reads passages back, keeping their files open until Close.
+type Reader struct {
+	folder *Folder
+	open   map[string]source
+}
+
+// NewReader returns a Reader for the folder.
+func (f *Folder) NewReader() *Reader { return &Reader{f, map[string]source{}} }
+
+// Close closes the files.
+func (r *Reader) Close() {
+	for _, src := range r.open {
+		src.Close()
+	}
+	clear(r.open)
+}
+
+// Read returns the passage that the file holds now, or ErrMoved if that is not the one cited.
+// What a passage inherits from its surroundings (line, labels, and in Markdown time and role) is left to the caller.
+func (r *Reader) Read(c Citation) (Passage, error) {
+	offset, size := c.Chunk.Offset+int64(c.Place.Offset), c.Place.Size
+	if c.Place.Masked {
+		offset, size = c.Chunk.Offset, c.Chunk.Size
+	}
+	raw, err := r.bytes(c.Path, offset, size)
+	if err != nil || len(raw) < size {
+		return Passage{}, ErrMoved
+	}
+	var p Passage
+	if formatOf(c.Path) == jsonLines {
+		p = readRow(trimRow(raw))
+		if all := pieces(p.Text); c.Place.Piece < len(all) {
+			p.Text = all[c.Place.Piece]
+		}
+	} else {
+		if c.Place.Masked {
+			raw = secret.Blank(raw)[c.Place.Offset:][:c.Place.Size]
+		}
+		p = noteText(raw, c.Form)
+		if c.Scoped {
+			p.Project = r.project(c.Path)
+		}
+	}
+	if p.Sum() != c.Sum {
+		return Passage{}, ErrMoved
+	}
+	p.Path, p.Place = c.Path, c.Place
+	return p, nil
+}
+
+func (r *Reader) project(name string) string {
+	var n note
+	top, _ := r.bytes(name, 0, longestFrontMatter) // the passage itself was just read
+	yaml, _ := frontMatter(withLineFeeds(secret.Blank(top)))
+	n.readFrontMatter(yaml)
+	return n.project
+}
+
+func (r *Reader) bytes(name string, offset int64, size int) (string, error) {
+	const mostOpen = 64
+	src, ok := r.open[name]
+	if !ok {
+		if len(r.open) >= mostOpen {
+			r.Close()
+		}
+		var err error
+		if src, err = r.folder.open(name); err != nil {
+			return "", err
+		}
+		r.open[name] = src
+	}
+	data := make([]byte, size)
+	n, err := src.ReadAt(data, offset)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return string(data[:n]), err
+}

@@ -1,0 +1,121 @@
+package archive
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"memfs/internal/dates"
+	"memfs/internal/secret"
+	"memfs/internal/text"
+)
+
+// rows parses a chunk of JSONL.
+func (p *parsing) rows() {
+	name := readName(p.chunk.Path)
+	section, offset, line := "\x00", 0, p.chunk.Line-1
+	for raw := range strings.Lines(withLineFeeds(p.chunk.Data)) {
+		place := Place{Offset: offset, Size: len(raw)}
+		offset += len(raw)
+		line++
+		if raw = trimRow(raw); !p.validRow(raw, line) {
+			continue
+		}
+		row := readRow(raw)
+		row.Path, row.Line, row.Time = p.chunk.Path, line, cmp.Or(row.Time, name.stamp)
+		if row.Labels == "" {
+			row.Labels = name.labels
+		} else {
+			row.Labels += "\n" + name.labels
+		}
+		for i, piece := range pieces(row.Text) {
+			next := row
+			next.Text, next.Place = piece, place
+			next.Place.Piece = i
+			if key := cmp.Or(row.Session, row.Time.Day.String()); key != section {
+				next.StartsSection, section = true, key
+			}
+			p.passages = append(p.passages, next)
+		}
+	}
+}
+
+// trimRow drops what surrounds a row: white space, a byte order mark from a joined file, the NULs that a crash leaves.
+func trimRow(raw string) string { return strings.Trim(raw, " \t\r\n\x00\ufeff") }
+
+func (p *parsing) validRow(raw string, line int) bool {
+	switch {
+	case raw == "":
+	case len(raw) > MaxRowSize:
+		p.report(line, fmt.Sprintf("skipped: the row is larger than the limit of %d MB", MaxRowSize>>20), "split its text over several rows")
+	case isConflictMarker(raw):
+		p.reportConflict(line)
+	case !p.readable(raw, line):
+	case raw[0] != '{' || !gjson.Valid(raw):
+		p.report(line, "skipped: the row is not a JSON object", "complete or delete that line")
+	default:
+		return true
+	}
+	return false
+}
+
+// readRow reads the fields that memfs knows, under the names that logs commonly use.
+func readRow(raw string) Passage {
+	var row Passage
+	var content, role, when, otherTime string
+	var labels []string
+	gjson.Parse(raw).ForEach(func(key, value gjson.Result) bool {
+		switch strings.ToLower(strings.TrimSpace(key.Str)) {
+		case "text":
+			row.Text = value.Str
+		case "content":
+			content = value.Str
+		case "time":
+			when = value.String()
+		case "ts", "timestamp", "date", "created_at":
+			otherTime = cmp.Or(otherTime, value.String())
+		case "speaker":
+			row.Speaker = strings.TrimSpace(value.Str)
+		case "role":
+			role = value.Str
+		case "session":
+			row.Session = value.String()
+		case "project":
+			row.Project = value.Str
+		case "title", "topic", "tags", "aliases", "kw":
+			for _, label := range value.Array() {
+				labels = append(labels, label.String())
+			}
+		}
+		return true
+	})
+	row.Text = tidy(secret.Blank(strings.TrimSpace(cmp.Or(row.Text, content))))
+	row.Speaker = secret.Mask(cmp.Or(row.Speaker, role))
+	row.Role = RoleOf(cmp.Or(role, row.Speaker))
+	row.Labels = secret.Mask(strings.Join(labels, "\n"))
+	if when = cmp.Or(when, otherTime); when != "" {
+		row.Time = dates.ParseStamp(strings.TrimSpace(when))
+	}
+	return row
+}
+
+func pieces(s string) []string {
+	if s == "" {
+		return nil
+	}
+	var list []string
+	for _, span := range text.Pieces(s, longestPassage) {
+		list = append(list, span.Of(s))
+	}
+	return list
+}
+
+// withLineFeeds replaces each carriage return that ends a line by itself, keeping the length.
+func withLineFeeds(s string) string {
+	if returns := strings.Count(s, "\r"); returns == 0 || returns == strings.Count(s, "\r\n") {
+		return s
+	}
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(s)
+}

@@ -1,0 +1,141 @@
+package archive
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// A File is a memory file as the scan saw it.
+type File struct {
+	// Path is relative to the folder, with forward slashes.
+	Path  string
+	Stamp Stamp
+}
+
+// A Stamp changes whenever a file does. The change time and inode catch an edit that restores size and mtime.
+type Stamp struct {
+	Size, Modified, Changed int64
+	Inode                   uint64
+}
+
+// Settled reports whether any edit after now is sure to alter the stamp. Until then a second edit can fall
+// within the same tick of the file system's clock, and the file has to be read again.
+func (s Stamp) Settled(now time.Time) bool {
+	tick := 20 * time.Millisecond
+	if s.Changed%int64(10*time.Millisecond) == 0 { // FAT, HFS+ and some network file systems
+		tick = 2 * time.Second
+	}
+	return now.Sub(time.Unix(0, s.Changed)).Abs() > tick
+}
+
+// A Listing is the result of a scan.
+type Listing struct {
+	Files    []File   // sorted by path
+	Folders  []string // "." and every folder below it that can hold memory
+	Problems []Problem
+}
+
+// Scan lists the folder's memory files.
+func (f *Folder) Scan() (Listing, error) {
+	s := scanner{folder: f, linked: map[string]bool{}}
+	if err := s.walk("."); err != nil {
+		return Listing{}, err
+	}
+	slices.SortFunc(s.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return s.Listing, nil
+}
+
+type scanner struct {
+	Listing
+	folder *Folder
+	linked map[string]bool // folders reached through a link, which could form a cycle
+}
+
+func (s *scanner) walk(dirName string) error {
+	dir, err := os.Open(s.folder.Abs(dirName))
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	entries, err := dir.ReadDir(-1)
+	if err != nil {
+		return err
+	}
+	s.Folders = append(s.Folders, dirName)
+	files := make([]File, 0, len(entries))
+	for _, entry := range entries {
+		name := entry.Name()
+		if dirName != "." {
+			name = dirName + "/" + name
+		}
+		switch {
+		case s.folder.skips(name):
+		case entry.IsDir():
+			s.report(name, s.walk(name))
+		case entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // a Windows junction is irregular
+			s.report(name, s.follow(name))
+		case entry.Type().IsRegular() && formatOf(name) != notMemory:
+			files = append(files, File{Path: name})
+		}
+	}
+	s.stampAll(dir, files)
+	return nil
+}
+
+// stampAll is most of a prompt's cost in a large folder, so it uses two cores where that pays for the thread.
+func (s *scanner) stampAll(dir *os.File, files []File) {
+	const worthSharing = 256
+	errs := make([]error, len(files))
+	stamp := func(from, to int) {
+		for i := from; i < to; i++ {
+			files[i].Stamp, errs[i] = stampIn(dir, files[i].Path[strings.LastIndexByte(files[i].Path, '/')+1:])
+		}
+	}
+	var wg sync.WaitGroup
+	half := 0
+	if len(files) >= worthSharing {
+		half = len(files) / 2
+		wg.Go(func() { stamp(0, half) })
+	}
+	stamp(half, len(files))
+	wg.Wait()
+	s.Files = slices.Grow(s.Files, len(files))
+	for i, file := range files {
+		if s.report(file.Path, errs[i]); errs[i] == nil {
+			s.Files = append(s.Files, file)
+		}
+	}
+}
+
+func (s *scanner) follow(name string) error {
+	info, statErr := os.Stat(s.folder.Abs(name))
+	if formatOf(name) == notMemory && (statErr != nil || !info.IsDir()) {
+		return nil
+	}
+	target, err := s.folder.Resolve(name)
+	if err != nil || statErr != nil {
+		return err
+	}
+	if info.Mode().IsRegular() {
+		stamp, err := stampIn(nil, target)
+		if err == nil {
+			s.Files = append(s.Files, File{name, stamp})
+		}
+		return err
+	}
+	if !info.IsDir() || Within(s.folder.Root, target) || s.linked[target] { // a folder inside is read under its own name
+		return nil
+	}
+	s.linked[target] = true
+	return s.walk(name)
+}
+
+func (s *scanner) report(name string, err error) {
+	if err != nil && !os.IsNotExist(err) { // gone since it was listed
+		s.Problems = append(s.Problems, AsProblem(name, err))
+	}
+}
