@@ -1,0 +1,186 @@
+package recall
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"memfs/internal/dates"
+	"memfs/internal/text"
+	"memfs/recall/index"
+)
+
+// windowSize is how many passages are scored at a time, so that the scores stay in the processor's cache.
+const windowSize = 8192
+
+// How much of a neighbour's score a passage inherits when candidates are chosen: a reply often names nothing.
+const fromPrevious, fromNext, fromSecond = 0.45, 0.3, 0.2
+
+// each yields the position of each term in the set.
+func (set termSet) each(yield func(int) bool) {
+	for ; set != 0 && yield(bits.TrailingZeros64(uint64(set))); set &= set - 1 {
+	}
+}
+
+func (set termSet) has(i int) bool { return set>>i&1 != 0 }
+func (set termSet) count() int     { return bits.OnesCount64(uint64(set)) }
+
+type scored struct {
+	score  float32
+	number int32
+	order  uint64
+}
+
+func betterFirst(a, b scored) int {
+	if a.score != b.score {
+		return cmp.Compare(b.score, a.score)
+	}
+	return cmp.Or(cmp.Compare(b.order, a.order), cmp.Compare(b.number, a.number))
+}
+
+// A shortlist keeps the best of what it is offered.
+type shortlist struct {
+	items []scored
+	size  int
+	floor float32
+}
+
+func (l *shortlist) offer(item scored) {
+	if l.items = append(l.items, item); len(l.items) == 3*l.size {
+		l.trim()
+	}
+}
+
+func (l *shortlist) trim() {
+	if slices.SortFunc(l.items, betterFirst); len(l.items) >= l.size {
+		l.items, l.floor = l.items[:l.size], l.items[l.size-1].score
+	}
+}
+
+// candidates returns the passages with the best BM25, helped by their neighbours and date, in the order of their numbers.
+func (s *search) candidates(count int) ([]*candidate, error) {
+	dated, err := s.datedPassages()
+	if err != nil {
+		return nil, err
+	}
+	best := shortlist{size: count, floor: 1e-6, items: make([]scored, 0, 3*count)}
+	rest := slices.Clone(s.postings)
+	var scores []float32
+	for first := 0; first < s.ix.Runs(); {
+		from, last := s.ix.Run(first).Start, first
+		for last+1 < s.ix.Runs() && s.ix.Run(last+1).End-from <= windowSize {
+			last++
+		}
+		to := s.ix.Run(last).End
+		scores = slices.Grow(scores[:0], to-from)[:to-from]
+		clear(scores)
+		for i := range s.listed.each {
+			rest[i] = s.addScores(scores, from, rest[i], s.weight[i])
+		}
+		for ; len(dated) > 0 && dated[0].Doc() < to; dated = dated[1:] {
+			score := &scores[dated[0].Doc()-from]
+			*score = 1.5*(*score) + 0.5
+		}
+		for ; first <= last; first++ {
+			run := s.ix.Run(first)
+			s.offerRun(&best, run, scores[run.Start-from:run.End-from])
+		}
+	}
+	best.trim()
+	return s.withDocs(best.items)
+}
+
+func (s *search) addScores(scores []float32, from int, postings []index.Posting, weight float32) []index.Posting {
+	sketches := s.sketches[from:][:len(scores)]
+	for i, p := range postings {
+		at := p.Doc() - from
+		if at >= len(scores) {
+			return postings[i:]
+		}
+		scores[at] += weight * s.gain[sketches[at].LengthClass()][p.Count()-1]
+	}
+	return nil
+}
+
+func (s *search) offerRun(best *shortlist, run index.Run, scores []float32) {
+	const mostGain = 1 + fromPrevious + fromNext + 2*fromSecond
+	sketches, project := s.sketches[run.Start:run.End], index.ProjectHash(s.Project)
+	next := 0 // passages before this have been offered
+	for strong, score := range scores {
+		if score*mostGain < best.floor { // only a strong passage can lift itself or a neighbour onto the list
+			continue
+		}
+		for i := max(next, strong-2); i < min(strong+3, len(scores)); i++ {
+			total := scores[i]
+			if i > 0 && !sketches[i].StartsSection() {
+				if total += fromPrevious * scores[i-1]; i > 1 && !sketches[i-1].StartsSection() {
+					total += fromSecond * scores[i-2]
+				}
+			}
+			if i+1 < len(scores) && !sketches[i+1].StartsSection() {
+				if total += fromNext * scores[i+1]; i+2 < len(scores) && !sketches[i+2].StartsSection() {
+					total += fromSecond * scores[i+2]
+				}
+			}
+			if total >= best.floor && (s.AllProjects || sketches[i].MayBelongTo(project)) && (s.ToolOutput || !sketches[i].FromTool()) {
+				best.offer(scored{total, int32(run.Start + i), run.Order})
+			}
+		}
+		next = strong + 3
+	}
+}
+
+// datedPassages returns those dated, in any year, on the days that the question names.
+func (s *search) datedPassages() ([]index.Posting, error) {
+	const longestByDay, longestByMonth = 14, 190
+	var keys []text.Term
+	for _, m := range s.dates {
+		for day := m.From; day <= m.To && m.Days() <= longestByMonth; day++ {
+			_, month, dayOfMonth := day.Split()
+			key := index.MonthKey(month)
+			if m.Days() <= longestByDay {
+				key = index.DayKey(month, dayOfMonth)
+			}
+			if !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	var all []index.Posting
+	for _, key := range keys {
+		postings, err := s.ix.Find(key)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, postings...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all), nil
+}
+
+func (s *search) withDocs(items []scored) ([]*candidate, error) {
+	slices.SortFunc(items, func(a, b scored) int { return cmp.Compare(a.number, b.number) })
+	store, candidates := make([]candidate, len(items)), make([]*candidate, 0, len(items))
+	for i, item := range items {
+		doc, err := s.ix.Doc(int(item.number))
+		if err != nil {
+			return nil, err
+		}
+		if !s.AllProjects && doc.Project != 0 && doc.Project != index.ProjectHash(s.Project) || s.AsOf != 0 && doc.Time.Day > s.AsOf {
+			continue
+		}
+		store[i].number, store[i].order, store[i].doc = int(item.number), item.order, doc
+		candidates = append(candidates, &store[i])
+	}
+	return candidates, nil
+}
+
+// closestDate returns the date in the question that day is nearest to, and how many days after it day lies.
+func (q *question) closestDate(day dates.Day) (closest dates.Range, distance int) {
+	for i, m := range q.dates {
+		if d := m.Distance(day); i == 0 || d*d < distance*distance || d == distance && m.Days() < closest.Days() {
+			closest, distance = m.Range, d
+		}
+	}
+	return closest, distance
+}

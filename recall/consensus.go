@@ -1,0 +1,55 @@
+package recall
+
+import (
+	"math"
+	"math/bits"
+
+	"memfs/internal/text"
+)
+
+// wording is the set of a passage's terms, folded into a few machine words.
+type wording [32]uint64
+
+func (w *wording) add(term text.Term) { w[term>>6%text.Term(len(w))] |= 1 << (term & 63) }
+
+// likeness is the cosine of two sets, less the overlap that chance gives sets of their size.
+func (w *wording) likeness(other *wording) float32 {
+	var shared, mine, theirs int
+	for i := range w {
+		shared += bits.OnesCount64(w[i] & other[i])
+		mine += bits.OnesCount64(w[i])
+		theirs += bits.OnesCount64(other[i])
+	}
+	chance := float32(mine*theirs) / float32(64*len(w))
+	return max(float32(shared)-chance, 0) / float32(math.Sqrt(float64((mine+4)*(theirs+4))))
+}
+
+// addConsensusFeatures takes a second hop: an event leaves several passages, and those that share no word with
+// the question still share words, a section or a day with the ones that do. The candidates are best first.
+func addConsensusFeatures(candidates []*candidate) {
+	const voters = 6
+	best := candidates[:min(voters, len(candidates))]
+	votes, total := make([]float32, len(best)), float32(0)
+	for i, c := range best {
+		votes[i] = float32(math.Exp(float64(c.score-best[0].score) / 2))
+		total += votes[i]
+	}
+	for _, c := range candidates {
+		f, others := &c.features, total
+		for i, voter := range best {
+			if voter == c {
+				others -= votes[i]
+				continue
+			}
+			f[likeTheBest] += 4 * votes[i] * c.wording.likeness(&voter.wording)
+			f[besideTheBest] += votes[i] * flag(c.sectionStart == voter.sectionStart)
+			if apart := math.Abs(float64(c.doc.Time.Day - voter.doc.Time.Day)); c.doc.Time.Day != 0 {
+				f[dayOfTheBest] += votes[i] * flag(apart == 0)
+				f[nearTheBest] += votes[i] * float32(math.Exp(-apart/7))
+			}
+		}
+		for _, share := range []Feature{likeTheBest, besideTheBest, dayOfTheBest, nearTheBest} {
+			f[share] = ratio(f[share], others+0.2)
+		}
+	}
+}

@@ -1,0 +1,226 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"memfs/archive"
+)
+
+// Options says how hard an update tries.
+type Options struct {
+	// Limit is how long to spend on reading files, or 0 for as long as it takes.
+	Limit time.Duration
+	// Patience is how long to wait for another process's update, or 0 for as long as it takes.
+	// After that the changes are indexed in memory, within that same time.
+	Patience time.Duration
+	// Thorough reads all of a large file that seems only to have grown.
+	Thorough bool
+	// Progress, if set, is told how many bytes are done.
+	Progress func(done, total int64)
+}
+
+// A Report says what an update found and did.
+type Report struct {
+	Added   int `json:"added"`
+	Changed int `json:"changed"`
+	Removed int `json:"removed"`
+	// Behind is set when some text is not indexed yet.
+	Behind bool `json:"behind"`
+	// Chores is set when a thorough update has work to do and no other process is at it.
+	Chores bool `json:"-"`
+	// Unsaved is why the result is in memory only, if it is.
+	Unsaved error `json:"-"`
+}
+
+// roundBytes is how much is indexed before it is published, so that a long job is of use before it ends.
+const roundBytes = 128 << 20
+
+// A change is a file that has to be read.
+type change struct {
+	archive.File
+	old int // its place in the manifest, or -1
+}
+
+// Update brings the index up to date with the folder. Where the cache cannot be written it does so in memory.
+func (ix *Index) Update(ctx context.Context, options Options) (Report, error) {
+	ix.reader.Close()
+	report, err := ix.update(ctx, options)
+	if errors.Is(err, ErrDamaged) {
+		ix.Reset()
+		report, err = ix.update(ctx, options)
+	}
+	clear(ix.moved)
+	if !errors.Is(report.Unsaved, archive.ErrBusy) && err == nil {
+		unsure := slices.ContainsFunc(ix.files, func(f file) bool { return f.doubt&unverified != 0 })
+		report.Chores = report.Unsaved == nil && (report.Behind || unsure || len(ix.planMerge(largestMerge)) > 0)
+	}
+	return report, err
+}
+
+// Pending counts the files that an update would add, read again or drop, without doing so.
+func (ix *Index) Pending() (Report, error) {
+	listing, err := ix.scan()
+	_, report := ix.compare(listing, false)
+	report.Behind = report.Added+report.Changed+report.Removed > 0
+	return report, err
+}
+
+func (ix *Index) scan() ([]archive.File, error) {
+	listing, err := ix.folder.Scan()
+	ix.scanProblems = listing.Problems
+	return listing.Files, err
+}
+
+func (ix *Index) update(ctx context.Context, options Options) (Report, error) {
+	started := time.Now()
+	listing, err := ix.scan()
+	if err != nil {
+		return Report{}, err
+	}
+	changes, report := ix.compare(listing, options.Thorough)
+	if len(changes)+report.Removed == 0 && (!options.Thorough || len(ix.planMerge(largestMerge)) == 0) {
+		return report, nil
+	}
+	unlock, unsaved := ix.lock(ctx, options.Patience)
+	if unsaved == nil {
+		defer unlock()
+	} else if errors.Is(unsaved, archive.ErrBusy) {
+		options.Limit = cmp.Or(options.Limit, time.Since(started)+options.Patience)
+	}
+	if ix.storedManifest() != ix.loaded { // another process got there first
+		ix.load()
+		if listing, err = ix.scan(); err != nil {
+			return Report{}, err
+		}
+		changes, report = ix.compare(listing, options.Thorough)
+	}
+	work := newProgress(changes, options, started)
+	for report.Unsaved = unsaved; ctx.Err() == nil; changes, _ = ix.compare(listing, options.Thorough) {
+		dir := ix.dir
+		if report.Unsaved != nil {
+			dir = ""
+		}
+		r := round{ix: ix, progress: work, ctx: ctx, pipeline: newPipeline(dir)}
+		err := r.run(listing, changes)
+		if err == nil && dir != "" {
+			err = ix.publish(options.Limit > 0, len(r.built))
+		}
+		switch report.Behind = r.cutShort; {
+		case errors.Is(err, ErrDamaged), err != nil && dir == "":
+			return report, err
+		case err != nil: // a full disk, say
+			report.Unsaved = err
+			ix.sweep()
+		case !r.cutShort || work.late():
+			return report, nil
+		}
+	}
+	return report, ctx.Err()
+}
+
+func (ix *Index) lock(ctx context.Context, patience time.Duration) (unlock func(), err error) {
+	if patience > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, patience)
+		defer cancel()
+	}
+	return archive.Lock(ctx, filepath.Join(ix.dir, lockName))
+}
+
+const lockName = "lock"
+
+// compare lists the files to read, newest first, since those matter most if time runs out.
+func (ix *Index) compare(listing []archive.File, thorough bool) (changes []change, report Report) {
+	old := 0
+	for _, f := range listing {
+		for ; old < len(ix.files) && ix.files[old].Path < f.Path; old++ {
+			report.Removed++
+		}
+		if old == len(ix.files) || ix.files[old].Path != f.Path {
+			changes = append(changes, change{f, -1})
+			report.Added++
+			continue
+		}
+		known := &ix.files[old]
+		differs := known.Stamp != f.Stamp || known.doubt&unfinished != 0 || ix.moved[f.Path]
+		if differs {
+			report.Changed++
+		}
+		if differs || known.doubt&unsettled != 0 || thorough && known.doubt != 0 {
+			changes = append(changes, change{f, old})
+		}
+		old++
+	}
+	report.Removed += len(ix.files) - old
+	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.Stamp.Modified, a.Stamp.Modified) })
+	return changes, report
+}
+
+// publish merges what is due and makes the result visible. A manifest may name only complete segments,
+// so they come first: a crash in between leaves an orphan for the next sweep and nothing worse.
+func (ix *Index) publish(hurried bool, built int) error {
+	limit := int64(largestMerge)
+	if hurried {
+		limit = quickMerge
+	}
+	plan := ix.planMerge(limit)
+	if built > 1 && !hurried { // one bulk job, cut up only to spread it over the cores
+		plan = nil
+		for i := len(ix.segments) - built; i < len(ix.segments); i++ {
+			plan = append(plan, i)
+		}
+	}
+	for ; len(plan) > 0; plan = ix.planMerge(limit) {
+		if err := ix.merge(ix.dir, plan); err != nil {
+			return err
+		}
+	}
+	if err := ix.saveManifest(); err != nil {
+		return err
+	}
+	ix.sweep()
+	return nil
+}
+
+// sweep removes the files that the index does not need. One that a reader holds open on Windows goes next time.
+func (ix *Index) sweep() {
+	needed := map[string]bool{manifestName: true, lockName: true}
+	for _, s := range ix.segments {
+		needed[s.fileName()] = true
+	}
+	entries, _ := os.ReadDir(ix.dir)
+	for _, entry := range entries {
+		if !needed[entry.Name()] {
+			os.Remove(filepath.Join(ix.dir, entry.Name()))
+		}
+	}
+}
+
+// progress follows an update across its rounds.
+type progress struct {
+	Options
+	started     time.Time
+	done, total int64
+}
+
+func newProgress(changes []change, options Options, started time.Time) *progress {
+	p := &progress{Options: options, started: started}
+	for _, c := range changes {
+		p.total += c.Stamp.Size
+	}
+	return p
+}
+
+func (p *progress) late() bool { return p.Limit > 0 && time.Since(p.started) > p.Limit }
+
+func (p *progress) advance(bytes int) {
+	if p.done += int64(bytes); p.Progress != nil {
+		p.Progress(min(p.done, p.total), p.total)
+	}
+}

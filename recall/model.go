@@ -1,0 +1,65 @@
+package recall
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// A Model is the fitted weights, one for each feature.
+type Model struct {
+	// Pick chooses which candidates to read, Rank orders those, and Gate decides whether any is an answer.
+	Pick [indexFeatures]float32
+	Rank [rankFeatures]float32
+	Gate [gateFeatures]float32
+}
+
+//go:embed weights.txt
+var weights string
+
+// DefaultModel returns the weights that memfs ships. `go run ./eval -refit` rewrites them.
+var DefaultModel = sync.OnceValue(func() *Model {
+	m := new(Model)
+	for line := range strings.Lines(weights) {
+		fields := strings.Fields(line)
+		for _, stage := range m.stages() {
+			if at := slices.Index(stage.features, fields[1]); stage.name == fields[0] && at >= 0 {
+				weight, _ := strconv.ParseFloat(fields[2], 32) // a test checks that the file reads back as itself
+				stage.weights[at] = float32(weight)
+			}
+		}
+	}
+	return m
+})
+
+type stage struct {
+	name     string
+	features []string
+	weights  []float32
+}
+
+func (m *Model) stages() [3]stage {
+	return [3]stage{{"pick", RankFeatureNames[:indexFeatures], m.Pick[:]}, {"rank", RankFeatureNames[:], m.Rank[:]}, {"gate", GateFeatureNames[:], m.Gate[:]}}
+}
+
+// String returns the model as weights.txt holds it.
+func (m *Model) String() string {
+	var out strings.Builder
+	for _, stage := range m.stages() {
+		for i, name := range stage.features {
+			fmt.Fprintf(&out, "%s %-24s %7.3f\n", stage.name, name, stage.weights[i])
+		}
+	}
+	return out.String()
+}
+
+func dot(weights, features []float32) float32 {
+	sum := float32(0)
+	for i, weight := range weights {
+		sum += weight * features[i]
+	}
+	return sum
+}

@@ -1,0 +1,197 @@
+package recall
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"memfs/archive"
+	"memfs/internal/dates"
+	"memfs/internal/text"
+	"memfs/recall/index"
+)
+
+const (
+	// BM25's constants. Length counts for less than is usual, since short turns are seldom the answer.
+	k1, lengthWeight = 1.0, 0.4
+	// priorPassages is how many passages' worth of trust goes to a word's rarity in the language at large.
+	// It is what lets three lines of notes tell a telling word from a common one.
+	priorPassages = 40
+	// wordsPerPassage turns a word's share of running text into a share of passages.
+	wordsPerPassage = 25
+	// postingBudget bounds the work of a question: in a huge archive its commonest terms only count once the text is read.
+	postingBudget = 120_000
+	// candidateCount passages are scored from the index.
+	candidateCount = 120
+)
+
+// ReadCount is how many of the best candidates are read from their files and ranked.
+const ReadCount = 32
+
+// A search is the work on one question.
+type search struct {
+	*question
+	Options
+	ix       *index.Index
+	sketches []index.Sketch
+	today    dates.Day
+
+	// For each term: its weight, how many passages hold it, and those passages if they fit the budget.
+	weight   []float32
+	counts   []int
+	postings [][]index.Posting
+	// listed has the terms whose passages were read, and known all that occur in the archive.
+	listed, known, core termSet
+	// gain is BM25's factor for each count of a term in a passage of each length.
+	gain [index.LengthClasses][4]float32
+}
+
+// A candidate is a passage on its way through ranking.
+type candidate struct {
+	number int
+	order  uint64
+	doc    index.Doc
+	score  float32
+	// The terms in the passage, with those next to it, and in its section.
+	own, near, section termSet
+	features           [rankFeatures]float32
+	passage            archive.Passage
+	// sentence has the terms of the passage's best sentence.
+	sentence termSet
+	wording  wording
+	// sectionStart is the number of the first passage of its section.
+	sectionStart int
+}
+
+// rank returns up to limit passages that have been read and checked, best first.
+func (s *search) rank(limit int) ([]*candidate, error) {
+	if err := s.weighTerms(); err != nil {
+		return nil, err
+	}
+	candidates, err := s.candidates(max(candidateCount, 2*limit))
+	if err != nil {
+		return nil, err
+	}
+	s.addContextFeatures(candidates)
+	s.addDocFeatures(candidates)
+	s.sortBy(s.Model.Pick[:], candidates)
+	if s.Observe != nil {
+		s.observePicks(candidates)
+	}
+	read, err := s.read(candidates, max(ReadCount, limit))
+	if err != nil {
+		return nil, err
+	}
+	s.addTextFeatures(read)
+	addConsensusFeatures(read)
+	s.sortBy(s.Model.Rank[:], read)
+	return oneEachRow(read), nil
+}
+
+func (s *search) weighTerms() (err error) {
+	stats := s.ix.Stats()
+	lists, byCount := make([]index.List, len(s.terms)), make([]int, len(s.terms))
+	s.weight, s.counts, s.postings = make([]float32, len(s.terms)), make([]int, len(s.terms)), make([][]index.Posting, len(s.terms))
+	for i, t := range s.terms {
+		if lists[i], err = s.ix.Lookup(t.Term); err != nil {
+			return err
+		}
+		expected := priorPassages * min(0.5, wordsPerPassage*math.Exp2(-float64(t.rarity)))
+		holding := float64(lists[i].Count) + expected
+		idf := math.Log(1 + (float64(stats.Passages+priorPassages)-holding+0.5)/(holding+0.5))
+		s.weight[i], s.counts[i], byCount[i] = float32(idf)*importance[t.class]*t.share, lists[i].Count, i
+		s.known |= termSet(min(lists[i].Count, 1)) << i
+		s.core |= termSet(flag(t.core())) << i
+	}
+	slices.SortStableFunc(byCount, func(a, b int) int {
+		return cmp.Compare(float32(s.counts[a])/importance[s.terms[a].class], float32(s.counts[b])/importance[s.terms[b].class])
+	})
+	spent := 0
+	for _, i := range byCount {
+		if s.counts[i] == 0 || spent > 0 && spent+s.counts[i] > postingBudget {
+			continue
+		}
+		if s.postings[i], err = s.ix.Postings(lists[i]); err != nil {
+			return err
+		}
+		spent, s.listed = spent+s.counts[i], s.listed|1<<i
+	}
+	average := ratio(float32(stats.TextBytes), float32(stats.Passages))
+	for class := range s.gain {
+		for i := range s.gain[class] {
+			count := float32(i + 1)
+			s.gain[class][i] = count * (k1 + 1) / (count + k1*(1-lengthWeight+lengthWeight*ratio(index.ClassLength(class), average)))
+		}
+	}
+	s.sketches, err = s.ix.Sketches()
+	return err
+}
+
+// mass sums the weights of a set of terms.
+func (s *search) mass(set termSet) float32 {
+	sum := float32(0)
+	for i := range set.each {
+		sum += s.weight[i]
+	}
+	return sum
+}
+
+// sortBy scores candidates. Equal scores go to the later date, then to the later place in the folder.
+func (s *search) sortBy(weights []float32, candidates []*candidate) {
+	for _, c := range candidates {
+		c.score = dot(weights, c.features[:])
+	}
+	slices.SortFunc(candidates, func(a, b *candidate) int {
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
+		}
+		return cmp.Or(cmp.Compare(b.doc.Time.Day, a.doc.Time.Day), cmp.Compare(b.order, a.order), cmp.Compare(b.number, a.number))
+	})
+}
+
+// read fetches the text of the best candidates. Equal passages count once, and one that is no longer in its file not at all.
+func (s *search) read(candidates []*candidate, count int) ([]*candidate, error) {
+	read, seen := make([]*candidate, 0, count), make(map[uint64]bool, count)
+	for _, c := range candidates {
+		if len(read) == count {
+			break
+		}
+		if seen[c.doc.Sum] {
+			continue
+		}
+		var err error
+		if c.passage, err = s.ix.Read(c.number, c.doc); errors.Is(err, archive.ErrMoved) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		read, seen[c.doc.Sum] = append(read, c), true
+	}
+	return read, nil
+}
+
+// oneEachRow keeps the best piece of a line that was long enough to be split.
+func oneEachRow(candidates []*candidate) []*candidate {
+	type row struct {
+		path string
+		line int
+	}
+	seen := map[row]bool{}
+	return slices.DeleteFunc(candidates, func(c *candidate) bool {
+		key := row{c.passage.Path, c.passage.Line}
+		repeat := seen[key]
+		seen[key] = true
+		return repeat
+	})
+}
+
+// termIndex returns the position of a term in the question, or -1.
+func (q *question) termIndex(t text.Term) int {
+	for i := range q.terms {
+		if q.terms[i].Term == t {
+			return i
+		}
+	}
+	return -1
+}
