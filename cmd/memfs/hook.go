@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"memfs/cmd/memfs/internal/host"
+)
+
+// Past these the hook gives up in silence. Hosts send their event at once, and wait five seconds for the answer.
+const (
+	inputWait = time.Second
+	totalWait = 4500 * time.Millisecond
+)
+
+// hookCommand is here for the help text; hookCall takes the real calls.
+func hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "hook",
+		Short: "Answer a host's event on stdin",
+		Long:  "Answer an event of Claude Code, Codex or Gemini CLI, given as JSON on stdin.\nIt prints the host's own shape or nothing, and always exits 0.",
+		Run:   func(*cobra.Command, []string) {},
+	}
+}
+
+// hookCall recognises `memfs [flags] hook [anything]`. A wrong flag must not fail, as that would block the prompt.
+func hookCall(args []string) (dir string, ok bool) {
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--dir" && i+1 < len(args):
+			i++
+			dir = args[i]
+		case strings.HasPrefix(arg, "--dir="):
+			dir = strings.TrimPrefix(arg, "--dir=")
+		case !ok && !strings.HasPrefix(arg, "-"):
+			if ok = arg == "hook"; !ok {
+				return "", false
+			}
+		}
+	}
+	return dir, ok && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
+}
+
+func runHook(dir string) {
+	// A panic exits with 2, which hosts take as "block this prompt". A crash by signal they pass over.
+	debug.SetTraceback("crash")
+	debug.SetGCPercent(400)
+	ignoreBrokenPipe()
+	defer func() {
+		if failure := recover(); failure != nil {
+			note("hook: %v", failure)
+		}
+	}()
+	giveUp := time.AfterFunc(inputWait, func() { os.Exit(0) })
+	payload := host.ReadPayload(os.Stdin)
+	giveUp.Reset(totalWait - inputWait)
+	event, ok := host.ParseEvent(payload)
+	if !ok {
+		return
+	}
+	m, err := open(dir)
+	if err == nil {
+		var answer []byte
+		answer, err = event.Answer(context.Background(), m)
+		_, _ = os.Stdout.Write(answer) // a host that has gone needs no answer
+	}
+	if err != nil {
+		note("hook: %v", err)
+	}
+}

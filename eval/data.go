@@ -1,0 +1,175 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"memfs"
+	"memfs/internal/text"
+)
+
+// folds is how many parts the data is cut into. Each part is measured with weights fitted on the others.
+const folds = 2
+
+type turn struct {
+	ID      string `json:"id"`
+	Session string `json:"session"`
+	Time    string `json:"time"`
+	Speaker string `json:"speaker"`
+	Text    string `json:"text"`
+}
+
+type question struct {
+	Question string   `json:"question"`
+	Evidence []string `json:"evidence"`
+	Category string   `json:"category"`
+	Time     string   `json:"time"`
+	fold     int
+}
+
+// A corpus is one archive of a data set, with its questions.
+type corpus struct {
+	set, name    string
+	language     string
+	turns        []turn
+	questions    []question
+	unanswerable []question
+	// fold is that of all its questions, or -1 where the set has only this archive and they are split by subject.
+	fold int
+}
+
+// A prompt is one that no archive should answer.
+type prompt struct {
+	Text             string `json:"text"`
+	source, language string
+	fold             int
+}
+
+func readRows[T any](path string) []T {
+	var rows []T
+	for decoder := json.NewDecoder(bytes.NewReader(must(os.ReadFile(path)))); decoder.More(); {
+		var row T
+		check(decoder.Decode(&row))
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func loadCorpora(roots ...string) []*corpus {
+	var all []*corpus
+	for _, root := range roots {
+		seen := map[string]int{}
+		for _, dir := range must(filepath.Glob(filepath.Join(root, "recall", "*", "*"))) {
+			c := &corpus{set: filepath.Base(filepath.Dir(dir)), name: filepath.Base(dir), language: "en"}
+			c.turns, c.questions = readRows[turn](filepath.Join(dir, "turns.jsonl")), readRows[question](filepath.Join(dir, "questions.jsonl"))
+			if _, err := os.Stat(filepath.Join(dir, "unanswerable.jsonl")); err == nil {
+				c.unanswerable = readRows[question](filepath.Join(dir, "unanswerable.jsonl"))
+			}
+			if text.HasCJK(c.turns[0].Text) {
+				c.language = "zh"
+			}
+			c.fold = seen[c.set+c.language] % folds
+			seen[c.set+c.language]++
+			if len(must(os.ReadDir(filepath.Dir(dir)))) == 1 {
+				c.fold = -1
+			}
+			c.assignFolds()
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+func (c *corpus) assignFolds() {
+	sessions := map[string]string{}
+	for _, t := range c.turns {
+		sessions[t.ID] = t.Session
+	}
+	for i := range c.questions {
+		if c.questions[i].fold = c.fold; c.fold < 0 {
+			c.questions[i].fold = int(crc32.ChecksumIEEE([]byte(sessions[c.questions[i].Evidence[0]])) % folds)
+		}
+	}
+}
+
+func loadPrompts(root, source string) []prompt {
+	var all []prompt
+	for _, language := range []string{"en", "zh"} {
+		for i, p := range readRows[prompt](filepath.Join(root, "offtopic", language+".jsonl")) {
+			p.source, p.language, p.fold = source, language, i%folds
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+func setNames(corpora []*corpus) []string {
+	var names []string
+	for _, c := range corpora {
+		names = append(names, c.set)
+	}
+	return slices.Compact(names)
+}
+
+// A layout is a way of writing turns into a memory folder.
+type layout string
+
+const (
+	rows       layout = "turns.jsonl"
+	paragraphs layout = "turns.md"
+)
+
+// A folder is a corpus opened as a memory.
+type folder struct {
+	*memfs.Memory
+	corpus *corpus
+	turnAt map[int]string // by first line
+}
+
+func (c *corpus) open(l layout) *folder {
+	dir := must(os.MkdirTemp(scratch, "folder"))
+	f := &folder{corpus: c, turnAt: map[int]string{}}
+	var out bytes.Buffer
+	line, session := 1, ""
+	for _, t := range c.turns {
+		if l == paragraphs && t.Session != session {
+			fmt.Fprintf(&out, "## %s\n\n", t.Time[:len(time.DateOnly)])
+			line, session = line+2, t.Session
+		}
+		f.turnAt[line] = t.ID
+		if l == rows {
+			check(json.NewEncoder(&out).Encode(t))
+			line++
+		} else {
+			fmt.Fprintf(&out, "%s\n\n", t.paragraph())
+			line += 2
+		}
+	}
+	check(os.WriteFile(filepath.Join(dir, string(l)), out.Bytes(), 0o600))
+	f.Memory = must(memfs.Open(dir))
+	return f
+}
+
+func (t turn) paragraph() string {
+	return strings.TrimPrefix(t.Speaker+": "+strings.Join(strings.Fields(t.Text), " "), ": ")
+}
+
+// askedAt sets the clock to when the question is asked: its own time, or else long after the archive ends.
+func (f *folder) askedAt(q question) {
+	now := time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
+	if q.Time != "" {
+		now = must(time.Parse("2006-01-02T15:04:05", q.Time))
+	}
+	f.Now = func() time.Time { return now }
+}
+
+func (f *folder) isEvidence(q question, hit memfs.Hit) bool {
+	return slices.Contains(q.Evidence, f.turnAt[hit.Line])
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"memfs"
+	"memfs/recall"
+)
+
+// A ranking is the candidates for one question, and which of them are evidence.
+type ranking struct {
+	set      string
+	fold     int
+	features [][]float32
+	right    []bool
+}
+
+// setShare is how much each set counts in a fit, whatever its size. The small ones count less, being noisier.
+func setShare(set string) float32 {
+	switch set {
+	case "memorybank-zh", "notes":
+		return 0.25
+	case "techtalk":
+		return 0.4
+	}
+	return 1
+}
+
+// collectRankings runs every question, and keeps either all its candidates or those that were read.
+func collectRankings(corpora []*corpus, model *recall.Model, all bool) []ranking {
+	return slices.Concat(inParallel(corpora, func(c *corpus) (rankings []ranking) {
+		f := c.open(rows)
+		defer f.Close()
+		f.Model = model
+		for _, q := range c.questions {
+			r := ranking{set: c.set, fold: q.fold}
+			add := func(hit memfs.Hit) {
+				r.features, r.right = append(r.features, slices.Clone(hit.Features)), append(r.right, f.isEvidence(q, hit))
+			}
+			f.askedAt(q)
+			if all {
+				must(f.Search(context.Background(), q.Question, memfs.SearchOptions{Observe: add}))
+			} else {
+				for _, hit := range must(f.Search(context.Background(), q.Question, memfs.SearchOptions{Limit: recall.ReadCount})).Hits {
+					add(hit)
+				}
+			}
+			if slices.Contains(r.right, true) {
+				rankings = append(rankings, r)
+			}
+		}
+		return rankings
+	})...)
+}
+
+// fitRanking finds weights under which a softmax over each question's candidates favours its evidence.
+// firstOnly is how much the loss is content with any one piece of evidence on top, rather than all of them high.
+func fitRanking(rankings []ranking, use func(ranking) bool, firstOnly float32) []float32 {
+	rankings = slices.DeleteFunc(slices.Clone(rankings), func(r ranking) bool { return !use(r) })
+	sizes := map[string]float32{}
+	for _, r := range rankings {
+		sizes[r.set]++
+	}
+	var odds []float32
+	return descend(len(rankings[0].features[0]), len(rankings), 25, 4e-4, func(example int, weights, sum []float32) {
+		r := rankings[example]
+		var total, rightTotal, rightCount float32
+		odds = odds[:0]
+		for i, features := range r.features {
+			odds = append(odds, float32(math.Exp(float64(dot(weights, features)-20))))
+			if total += odds[i]; r.right[i] {
+				rightTotal, rightCount = rightTotal+odds[i], rightCount+1
+			}
+		}
+		share := setShare(r.set) * float32(len(rankings)) / sizes[r.set] / 4
+		for i, features := range r.features {
+			slope := odds[i] / total
+			if r.right[i] {
+				slope -= firstOnly*odds[i]/rightTotal + (1-firstOnly)/rightCount
+			}
+			addScaled(sum, features, share*slope)
+		}
+	})
+}
+
+// A trainer fits ranking models on parts of the data.
+type trainer struct {
+	corpora []*corpus
+	picks   []ranking
+}
+
+func newTrainer(corpora []*corpus) *trainer {
+	return &trainer{corpora, collectRankings(corpora, recall.DefaultModel(), true)}
+}
+
+// fit returns a model whose Pick and Rank have seen only the questions that use accepts.
+func (t *trainer) fit(use func(set string, fold int) bool) *recall.Model {
+	accept := func(r ranking) bool { return use(r.set, r.fold) }
+	model := new(recall.Model)
+	copy(model.Pick[:], fitRanking(t.picks, accept, 0))
+	copy(model.Rank[:], model.Pick[:])
+	used := slices.DeleteFunc(slices.Clone(t.corpora), func(c *corpus) bool { return c.fold >= 0 && !use(c.set, c.fold) })
+	copy(model.Rank[:], fitRanking(collectRankings(used, model, false), accept, 0.45))
+	return model
+}

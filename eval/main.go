@@ -1,0 +1,124 @@
+// Command eval measures memfs beside its baselines, prints the tables of docs/evaluation.md, and refits the weights.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"memfs/recall"
+)
+
+// The sources of off-topic prompts.
+const public, modelWritten = "public", "model-written"
+
+// scratch holds every folder, cache and binary of a run.
+var scratch string
+
+func main() {
+	data := flag.String("data", "../shared/data", "the folder of public data sets")
+	only := flag.String("only", "quality,gate,speed", "the parts to run")
+	refit := flag.Bool("refit", false, "fit on all the data and rewrite recall/weights.txt")
+	brief := flag.Bool("brief", false, "leave out the baselines and the slower checks")
+	misses := flag.Bool("misses", false, "list the cases that went wrong")
+	keep := flag.Bool("keep", false, "keep the generated folders, for profiling")
+	flag.Parse()
+	log.SetFlags(0)
+	if _, err := os.Stat(filepath.Join(*data, "recall")); err != nil {
+		log.Fatalf("eval: no data sets in %s; docs/evaluation.md says where they come from, and -data where they are", *data)
+	}
+	scratch = must(os.MkdirTemp("", "memfs-eval"))
+	if *keep {
+		log.Println("eval: keeping", scratch)
+	} else {
+		defer os.RemoveAll(scratch)
+	}
+	wanted := func(part string) bool { return slices.Contains(strings.Split(*only, ","), part) }
+	binary := buildMemfs()
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "LocalAppData", "AppData"} {
+		check(os.Setenv(name, scratch))
+	}
+	corpora := loadCorpora(*data, "eval/testdata")
+	prompts := append(loadPrompts(*data, public), loadPrompts("eval/testdata", modelWritten)...)
+
+	if wanted("quality") || wanted("gate") || *refit {
+		t := newTrainer(corpora)
+		var heldOut [folds]*recall.Model
+		for left := range folds {
+			heldOut[left] = t.fit(func(_ string, fold int) bool { return fold != left })
+		}
+		if wanted("quality") {
+			reportQuality(t, heldOut, *brief)
+		}
+		if wanted("gate") || *refit {
+			gateAndRefit(t, heldOut, prompts, *refit, *misses)
+		}
+	}
+	if wanted("speed") {
+		shapes := []shape{{1e6, 100}, {100e6, 730}, {10e6, 730}, {1e6, 1}, {100e6, 1}}
+		if *brief {
+			shapes = shapes[:2]
+		}
+		reportSpeed(binary, corpora, shapes)
+	}
+}
+
+func gateAndRefit(t *trainer, heldOut [folds]*recall.Model, prompts []prompt, refit, misses bool) {
+	corpora := append(smallArchives(t.corpora), t.corpora...)
+	trials := runTrials(corpora, prompts, heldOut)
+	for left, model := range heldOut {
+		copy(model.Gate[:], fitGate(trials, func(t trial) bool { return t.fold != left }))
+	}
+	if refit {
+		model := t.fit(func(string, int) bool { return true })
+		copy(model.Gate[:], fitGate(trials, func(trial) bool { return true }))
+		check(os.WriteFile("recall/weights.txt", []byte(model.String()), 0o644))
+	}
+	trials = runTrials(corpora, prompts, heldOut)
+	if reportGate(trials); misses {
+		printGateMisses(trials)
+	}
+}
+
+func inParallel[In, Out any](inputs []In, work func(In) Out) []Out {
+	outputs, slots := make([]Out, len(inputs)), make(chan struct{}, runtime.GOMAXPROCS(0))
+	var wg sync.WaitGroup
+	for i, input := range inputs {
+		slots <- struct{}{}
+		wg.Go(func() {
+			outputs[i] = work(input)
+			<-slots
+		})
+	}
+	wg.Wait()
+	return outputs
+}
+
+func printHeader(title string, columns ...string) {
+	fmt.Printf("\n%s\n\n| %s |\n|%s\n", title, strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
+}
+
+func printRow(cells ...any) {
+	for _, cell := range cells {
+		fmt.Printf("| %v ", cell)
+	}
+	fmt.Println("|")
+}
+
+func check(err error) {
+	if err != nil {
+		os.RemoveAll(scratch)
+		log.Panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}

@@ -1,0 +1,112 @@
+package memfs
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"memfs/archive"
+	"memfs/recall/index"
+)
+
+// A Problem is something in the folder that could not be read as memory, with the cause and the fix.
+type Problem = archive.Problem
+
+// Status describes a folder and its index.
+type Status struct {
+	Dir   string `json:"dir"`
+	Cache string `json:"cache"`
+	index.Stats
+	// The counts are of files: those that Index dealt with, or for Status those that are waiting.
+	index.Report
+	Problems []Problem `json:"problems"`
+}
+
+// Status reports on the index as it stands, without bringing it up to date.
+func (m *Memory) Status() (Status, error) {
+	report, err := m.openIndex().Pending()
+	return m.status(report), err
+}
+
+func (m *Memory) status(report index.Report) Status {
+	return Status{m.Dir(), m.cacheDir, m.index.Stats(), report, append([]Problem{}, m.index.Problems()...)}
+}
+
+// Index brings the index up to date, however long that takes. The other verbs do so by themselves.
+func (m *Memory) Index(ctx context.Context) (Status, error) {
+	report, err := m.openIndex().Update(ctx, index.Options{Thorough: true, Progress: m.Progress})
+	if err == nil && report.Unsaved != nil {
+		err = hint("make room there, or allow writing; until then every answer reads the whole folder", "cannot write the index: %w", report.Unsaved)
+	}
+	return m.status(report), err
+}
+
+// Watch keeps the index up to date until ctx ends, and calls updated after each change.
+func (m *Memory) Watch(ctx context.Context, updated func(Status) error) error {
+	m.openIndex()
+	first := true
+	err := m.folder.Watch(ctx, func() error {
+		status, err := m.Index(ctx)
+		if err == nil && (first || status.Added+status.Changed+status.Removed > 0) {
+			err = updated(status)
+		}
+		first = false
+		return err
+	})
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // being told to stop is how a watch ends
+	}
+	return err
+}
+
+func (m *Memory) openIndex() *index.Index {
+	m.folder.Ignore = m.Settings.Ignore
+	if m.index == nil {
+		m.index = index.Open(m.folder, filepath.Join(m.cacheDir, "index"))
+	}
+	return m.index
+}
+
+// pace is how long a verb may wait for the index.
+type pace uint8
+
+const (
+	// complete waits for everything, another process's update included.
+	complete pace = iota
+	// unblocked does all the work that is needed, but waits for no one else's.
+	unblocked
+	// hurried answers within the time limit from what is ready.
+	hurried
+)
+
+// withIndex runs use on an index that is up to date. If use finds the cache damaged, or a file changed behind
+// an unchanged stamp, that is mended and use runs again. behind reports that time ran out first.
+func (m *Memory) withIndex(ctx context.Context, p pace, use func(*index.Index) error) (behind bool, err error) {
+	limit := time.Duration(m.Settings.TimeLimitMS) * time.Millisecond
+	options := index.Options{Progress: m.Progress}
+	switch p {
+	case unblocked:
+		options.Patience = limit
+	case hurried: // reading files gets a part of the time; sorting, writing and the answer need the rest
+		options.Patience, options.Limit = limit/5, limit*2/5
+	case complete:
+	}
+	ix := m.openIndex()
+	for attempt := 0; ; attempt++ {
+		report, err := ix.Update(ctx, options)
+		if err == nil {
+			err = use(ix)
+		}
+		damaged := errors.Is(err, index.ErrDamaged)
+		if attempt == 2 || !damaged && (err != nil || !ix.Moved() || report.Behind) {
+			if report.Chores && m.Background != nil {
+				m.Background()
+			}
+			return report.Behind, err
+		}
+		if damaged {
+			ix.Reset()
+		}
+	}
+}
