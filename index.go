@@ -1,6 +1,7 @@
 package memfs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -21,6 +22,10 @@ type Status struct {
 	// The counts are of files: those that Index dealt with, or for Status those that are waiting.
 	index.Report
 	Problems []Problem `json:"problems"`
+	// HookError is the hook's latest failure, which its host never shows.
+	HookError string `json:"hook_error,omitempty"`
+	// JudgeError is why the judge is letting nothing through, if it is.
+	JudgeError string `json:"judge_error,omitempty"`
 }
 
 // Status reports on the index as it stands, without bringing it up to date.
@@ -30,7 +35,7 @@ func (m *Memory) Status() (Status, error) {
 }
 
 func (m *Memory) status(report index.Report) Status {
-	return Status{m.Dir(), m.cacheDir, m.index.Stats(), report, append([]Problem{}, m.index.Problems()...)}
+	return Status{m.Dir(), m.cacheDir, m.index.Stats(), report, append([]Problem{}, m.index.Problems()...), m.lastHookError(), judgeTrouble(m.JudgeStatus().Error)}
 }
 
 // Index brings the index up to date, however long that takes. The other verbs do so by themselves.
@@ -42,14 +47,18 @@ func (m *Memory) Index(ctx context.Context) (Status, error) {
 	return m.status(report), err
 }
 
-// Watch keeps the index up to date until ctx ends, and calls updated after each change.
+// Watch indexes and consolidates whenever edits have settled, until ctx ends, and calls updated after each change.
 func (m *Memory) Watch(ctx context.Context, updated func(Status) error) error {
 	m.openIndex()
 	first := true
 	err := m.folder.Watch(ctx, func() error {
 		status, err := m.Index(ctx)
 		if err == nil && (first || status.Added+status.Changed+status.Removed > 0) {
-			err = updated(status)
+			if _, err := m.Consolidate(ctx, ConsolidateOptions{}); err != nil { // a folder that cannot be written is still worth indexing
+				status.Problems = append(status.Problems, Problem{Path: "records", Cause: err.Error(), Fix: "recall still works"})
+			}
+			_, err = m.Index(ctx) // the new records
+			err = cmp.Or(err, updated(status))
 		}
 		first = false
 		return err
@@ -68,6 +77,10 @@ func (m *Memory) openIndex() *index.Index {
 	return m.index
 }
 
+func (m *Memory) timeLimit() time.Duration {
+	return time.Duration(m.Settings.TimeLimitMS) * time.Millisecond
+}
+
 // pace is how long a verb may wait for the index.
 type pace uint8
 
@@ -80,10 +93,10 @@ const (
 	hurried
 )
 
-// withIndex runs use on an index that is up to date. If use finds the cache damaged, or a file changed behind
+// look runs use on a view that is up to date. If use finds the cache damaged, or a file changed behind
 // an unchanged stamp, that is mended and use runs again. behind reports that time ran out first.
-func (m *Memory) withIndex(ctx context.Context, p pace, use func(*index.Index) error) (behind bool, err error) {
-	limit := time.Duration(m.Settings.TimeLimitMS) * time.Millisecond
+func (m *Memory) look(ctx context.Context, p pace, use func(*view) error) (behind bool, err error) {
+	limit := m.timeLimit()
 	options := index.Options{Progress: m.Progress}
 	switch p {
 	case unblocked:
@@ -96,7 +109,9 @@ func (m *Memory) withIndex(ctx context.Context, p pace, use func(*index.Index) e
 	for attempt := 0; ; attempt++ {
 		report, err := ix.Update(ctx, options)
 		if err == nil {
-			err = use(ix)
+			v := m.newView(ix)
+			err = use(v)
+			err = cmp.Or(v.err, err)
 		}
 		damaged := errors.Is(err, index.ErrDamaged)
 		if attempt == 2 || !damaged && (err != nil || !ix.Moved() || report.Behind) {

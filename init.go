@@ -15,13 +15,13 @@ type starter struct{ name, title [2]string }
 
 // The starters hold only a title, so that nothing but the user's own words can be recalled from them.
 var starters = []starter{
-	{[2]string{"identity.md", "身份.md"}, [2]string{"Identity", "身份"}},
+	{identityNames, [2]string{"Identity", "身份"}},
 	{diaryNames, [2]string{"Diary", "日记"}},
 	{[2]string{"growth/state.md", "生长/状态.md"}, [2]string{"State", "状态"}},
 	{[2]string{"growth/log.md", "生长/生长记录.md"}, [2]string{"Growth log", "生长记录"}},
 }
 
-var diaryNames = [2]string{"diary.md", "日记.md"}
+var identityNames, diaryNames = [2]string{"identity.md", "身份.md"}, [2]string{"diary.md", "日记.md"}
 
 const starterSettings = `format = %d
 language = %q
@@ -42,11 +42,7 @@ func Init(dir, language string) (m *Memory, created []string, err error) {
 	if language != "" && language != "en" && language != "zh" {
 		return nil, nil, hint("use en or zh", "%q is not a language that memfs writes", language)
 	}
-	machine, err := readMachineConfig()
-	if err != nil {
-		return nil, nil, err
-	}
-	if dir, err = machine.chooseFolder(dir); err != nil {
+	if dir, err = ChooseDir(dir); err != nil {
 		return nil, nil, err
 	}
 	if err := os.MkdirAll(dir, archive.PrivateFolder); err != nil {
@@ -55,11 +51,14 @@ func Init(dir, language string) (m *Memory, created []string, err error) {
 	if m, err = Open(dir); err != nil {
 		return nil, nil, err
 	}
+	if err := m.checkWritable(); err != nil {
+		return nil, nil, err
+	}
 	language = cmp.Or(language, m.Settings.Language, localeLanguage())
 	m.Settings.Language = language
 	files := [][2]string{{settingsName, fmt.Sprintf(starterSettings, FormatVersion, language)}}
 	for _, s := range starters {
-		if which := slices.Index([]string{"en", "zh"}, language); !m.has(s.name[1-which]) {
+		if which := slices.Index([]string{"en", "zh"}, language); !m.has(s.name[1-which]) && !m.has("memory/"+s.name[1]) {
 			files = append(files, [2]string{s.name[which], "# " + s.title[which] + "\n"})
 		}
 	}

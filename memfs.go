@@ -16,6 +16,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"memfs/archive"
+	"memfs/consolidate"
 	"memfs/recall"
 	"memfs/recall/index"
 )
@@ -32,13 +33,16 @@ type Memory struct {
 	// Background, if set, is called when there is work that should not hold up an answer.
 	// It should arrange for Index to run, usually in another process.
 	Background func()
-	// Model, if set, replaces the ranking weights that memfs ships.
-	Model *recall.Model
+	// Model and CorrectionWeights, if set, replace the fitted weights that memfs ships.
+	Model             *recall.Model
+	CorrectionWeights consolidate.Signs
 
 	folder   *archive.Folder
 	machine  machineConfig
 	cacheDir string
 	index    *index.Index
+	// writerName is found on the first write.
+	writerName string
 }
 
 // A UserError is a failure that the user can mend, with the way to do so.

@@ -1,14 +1,17 @@
 package memfs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
+	"memfs/archive"
+	"memfs/consolidate"
 	"memfs/internal/dates"
+	"memfs/internal/judge"
 	"memfs/internal/text"
 	"memfs/recall"
-	"memfs/recall/index"
 )
 
 // A Hit is a passage that was found, with its file, line and date.
@@ -20,6 +23,8 @@ type Result struct {
 	Hits []Hit `json:"hits"`
 	// Behind is set when the answer came before all of the folder was indexed.
 	Behind bool `json:"behind,omitempty"`
+	// Degraded is why the judge gave no answer, when the hits are in the local order for that reason.
+	Degraded string `json:"degraded,omitempty"`
 	// Problems are what could not be read, and so could not answer.
 	Problems []Problem `json:"-"`
 	// Verdicts say what the gate made of each part of the prompt. Search has none.
@@ -34,6 +39,8 @@ type SearchOptions struct {
 	AsOf time.Time
 	// Project, if set, leaves out the other projects.
 	Project string
+	// Retired also finds what was superseded or forgotten.
+	Retired bool
 	// Observe, if set, is shown every candidate.
 	Observe func(Hit)
 }
@@ -41,18 +48,22 @@ type SearchOptions struct {
 // Search ranks the passages of all projects for a query. It has no gate, so the best may still be poor.
 func (m *Memory) Search(ctx context.Context, query string, options SearchOptions) (Result, error) {
 	o := recall.Options{
-		Now: m.Now(), Limit: options.Limit, Model: m.Model, Observe: options.Observe,
-		Project: options.Project, AllProjects: options.Project == "", ToolOutput: true,
-	}
-	if o.Limit == 0 {
-		o.Limit = 10
+		Now: m.Now(), Limit: cmp.Or(options.Limit, 10), Model: m.Model, Observe: options.Observe,
+		Projects: []string{options.Project}, AllProjects: options.Project == "", ToolOutput: true,
 	}
 	if !options.AsOf.IsZero() {
 		o.Now, o.AsOf = options.AsOf, dates.DayOf(options.AsOf)
 	}
 	var result Result
-	behind, err := m.withIndex(ctx, complete, func(ix *index.Index) (err error) {
-		result.Hits, err = recall.Search(ix, query, o)
+	behind, err := m.look(ctx, complete, func(v *view) (err error) {
+		if o.AsOf != 0 {
+			v.ledger.AsOf = o.AsOf.String() + "T99"
+		}
+		o.Censor = &censor{view: v, allProjects: o.AllProjects, projects: o.Projects, showRetired: options.Retired}
+		result.Hits, err = recall.Search(v.ix, query, o)
+		for i := range result.Hits {
+			v.annotate(&result.Hits[i])
+		}
 		return err
 	})
 	return m.finish(result, behind), err
@@ -62,24 +73,46 @@ func (m *Memory) Search(ctx context.Context, query string, options SearchOptions
 type RecallOptions struct {
 	// Cwd is the working folder, whose project is seen besides what is global.
 	Cwd string
+	// Session, if known, makes what belongs to it alone visible too.
+	Session string
+	// Local leaves the judge out, even if it is on.
+	Local bool
 	// Hurry keeps to the time limit even if the index is far behind, and leaves the rest to Background.
 	Hurry bool
 }
 
 // Recall returns the passages that answer a prompt, or none when nothing fits.
 func (m *Memory) Recall(ctx context.Context, prompt string, options RecallOptions) (Result, error) {
-	o := recall.Options{Now: m.Now(), Limit: m.Settings.TopK, Model: m.Model, Project: ProjectOf(options.Cwd)}
 	p := unblocked
 	if options.Hurry {
 		p = hurried
 	}
 	var result Result
-	behind, err := m.withIndex(ctx, p, func(ix *index.Index) (err error) {
-		result.Verdicts, err = recall.Judge(ix, prompt, o, recall.Thresholds{MinCoverage: m.Settings.MinCoverage, MinRatio: m.Settings.MinRatio})
-		result.Hits = recall.Answers(result.Verdicts, m.Settings.TopK)
-		return err
+	behind, err := m.look(ctx, p, func(v *view) (err error) {
+		c := &censor{view: v, projects: []string{ProjectOf(options.Cwd), archive.SessionScope(options.Session)}}
+		if result, err = v.recall(prompt, c); err != nil || !m.JudgeEnabled() || options.Local {
+			return err
+		}
+		if hits, err := m.judged(ctx, judge.RecallGate, prompt, v.candidatesFor(result.Verdicts, func(Hit) bool { return false })); err != nil {
+			result.Degraded = err.Error()
+		} else {
+			result.Hits = c.withRivals(hits)
+		}
+		return nil
 	})
 	return m.finish(result, behind), err
+}
+
+func (v *view) recall(prompt string, c *censor) (result Result, err error) {
+	s := v.m.Settings
+	c.prompt = consolidate.Normal(text.Cut(prompt, 1000))
+	o := recall.Options{Now: v.m.Now(), Limit: s.TopK, Model: v.m.Model, Projects: c.projects, Censor: c}
+	if v.m.JudgeEnabled() {
+		o.Limit = max(o.Limit, v.m.machine.Judge.Candidates)
+	}
+	result.Verdicts, err = recall.Judge(v.ix, prompt, o, recall.Thresholds{MinCoverage: s.MinCoverage, MinRatio: s.MinRatio})
+	result.Hits = c.withRivals(recall.Answers(result.Verdicts, s.TopK))
+	return result, err
 }
 
 func (m *Memory) finish(result Result, behind bool) Result {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -16,10 +17,20 @@ import (
 	"golang.org/x/text/transform"
 
 	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/internal/checks"
+	"memfs/internal/judge"
 )
 
 // FormatVersion is the version of the folder format that this memfs writes.
 const FormatVersion = 1
+
+// The scopes in which a memory can hold.
+const (
+	GlobalScope  = "global"
+	ProjectScope = "project"
+	SessionScope = "session"
+)
 
 // Settings are what a folder's memfs.toml may set. The machine config gives their defaults.
 // None of them can run a command, use the network or reach outside the folder.
@@ -37,10 +48,27 @@ type Settings struct {
 	MinRatio float64 `toml:"min_ratio"`
 	// TimeLimitMS is how long a prompt may wait for the index to catch up.
 	TimeLimitMS int `toml:"time_limit_ms"`
+	// BudgetTokens bounds what one prompt is given, and StandingTokens what is repeated after a compaction.
+	BudgetTokens   int `toml:"budget_tokens"`
+	StandingTokens int `toml:"standing_tokens"`
+	// Capture says whether the hook keeps the dialogue.
+	Capture bool `toml:"capture"`
+	// Scope is where captured turns hold: "project", "session" or "global".
+	Scope string `toml:"scope"`
+	// Subagents says whether a subagent's task gets recall too.
+	Subagents bool `toml:"subagents"`
+	// UserNames are the speakers in notes and logs, besides "user", who are the user.
+	UserNames []string `toml:"user_names"`
+	// Affect says whether the mood may set the tone.
+	Affect bool          `toml:"affect"`
+	Skills SkillSettings `toml:"skills"`
 }
 
 func defaultSettings() Settings {
-	return Settings{Format: FormatVersion, TopK: 3, MinCoverage: 0.2, MinRatio: 0.05, TimeLimitMS: 150}
+	return Settings{
+		Format: FormatVersion, TopK: 3, MinCoverage: 0.2, MinRatio: 0.05, TimeLimitMS: 150,
+		BudgetTokens: 3000, StandingTokens: 300, Capture: true, Scope: ProjectScope, Affect: true,
+	}
 }
 
 func (s Settings) check() error {
@@ -53,8 +81,17 @@ func (s Settings) check() error {
 		return errors.New("min_ratio must be from 0 to 1")
 	case s.TimeLimitMS < 1 || s.TimeLimitMS > 4000:
 		return errors.New("time_limit_ms must be from 1 to 4000")
+	case s.BudgetTokens < 1 || s.StandingTokens < 1:
+		return errors.New("budget_tokens and standing_tokens must be positive")
+	case s.Scope != ProjectScope && s.Scope != SessionScope && s.Scope != GlobalScope:
+		return errors.New(`scope must be "project", "session" or "global"`)
 	case s.Language != "" && s.Language != "en" && s.Language != "zh":
 		return errors.New(`language must be "en" or "zh"`)
+	}
+	for _, class := range s.Skills.Classes {
+		if !slices.Contains(consolidate.RuleClasses(), class) {
+			return fmt.Errorf("skills.classes: %q is not one of %s", class, strings.Join(consolidate.RuleClasses(), ", "))
+		}
 	}
 	for _, pattern := range s.Ignore {
 		if _, err := path.Match(pattern, ""); err != nil {
@@ -70,6 +107,11 @@ type machineConfig struct {
 	Dir string `toml:"dir"`
 	// AllowLinks holds the places outside the folder to which its links may lead.
 	AllowLinks []string `toml:"allow_links"`
+	// StandingIdentity repeats identity.md at the start of each session.
+	StandingIdentity bool                  `toml:"standing_identity"`
+	Checks           []checks.Check        `toml:"checks"`
+	Preconditions    []checks.Precondition `toml:"preconditions"`
+	Judge            judge.Config          `toml:"judge"`
 }
 
 const settingsName = "memfs.toml"
@@ -81,12 +123,35 @@ func ConfigPath() string {
 }
 
 func readMachineConfig() (machineConfig, error) {
-	config := machineConfig{Settings: defaultSettings()}
+	config := machineConfig{Settings: defaultSettings(), Judge: judge.DefaultConfig()}
 	err := readTOML(ConfigPath(), &config, &config.Settings)
 	for i, target := range config.AllowLinks {
 		config.AllowLinks[i] = expandHome(target)
 	}
+	invalid := config.Judge.Check()
+	for _, check := range config.Checks {
+		invalid = cmp.Or(invalid, check.Validate())
+	}
+	for i, precondition := range config.Preconditions {
+		config.Preconditions[i].Path, invalid = expandHome(precondition.Path), cmp.Or(invalid, precondition.Validate())
+	}
+	if err == nil && invalid != nil {
+		err = hint("correct the file", "%s: %w", ConfigPath(), invalid)
+	}
 	return config, err
+}
+
+// ChooseDir returns the absolute path of the folder that Open would open, whether or not it exists.
+func ChooseDir(dir string) (string, error) {
+	machine, err := readMachineConfig()
+	if err == nil {
+		dir, err = machine.chooseFolder(dir)
+	}
+	if err != nil {
+		return "", err
+	}
+	dir, err = filepath.Abs(dir)
+	return realPath(dir), err
 }
 
 func readSettings(folder *archive.Folder, settings Settings) (Settings, error) {

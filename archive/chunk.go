@@ -37,6 +37,8 @@ const (
 	lineSeam
 	blockSeam
 	sectionSeam
+	// freeSeam costs nothing, because the rows on either side have no bearing on each other.
+	freeSeam
 )
 
 // A cutter follows a file's structure line by line.
@@ -54,6 +56,8 @@ const smallestChunk = 8 << 10
 
 func cuts(at seam, size int, line []byte) bool {
 	switch {
+	case at == freeSeam:
+		return true
 	case at >= lineSeam && size >= 64<<10, at >= blockSeam && size >= 48<<10, at == sectionSeam && size >= 24<<10:
 		return true
 	case at == sectionSeam, at == blockSeam && size >= 32<<10:
@@ -82,7 +86,7 @@ func (f *Folder) Chunks(file File, from Chunk) iter.Seq2[Chunk, error] {
 		defer lineReaders.Put(lines)
 		lines.Reset(io.NewSectionReader(src, from.Offset, MaxFileSize))
 
-		var cut cutter = rowCutter{}
+		var cut cutter = rowCutter{ledger: IsLedger(file.Path)}
 		if formatOf(file.Path) != jsonLines {
 			cut = newMarkdownCutter(from.Context)
 		}

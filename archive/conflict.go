@@ -4,6 +4,11 @@ import "strings"
 
 const conflictDivider = "======="
 
+// IsConflictCopy reports whether a file's name is one that Syncthing, Dropbox or Nextcloud gives to the losing side of a conflict.
+func IsConflictCopy(name string) bool {
+	return strings.Contains(name, ".sync-conflict-") || strings.Contains(name, "conflicted copy")
+}
+
 func isConflictMarker(line string) bool {
 	line = strings.TrimRight(line, "\r\n") + " "
 	for _, marker := range []string{"<<<<<<< ", "||||||| ", conflictDivider + " ", ">>>>>>> "} {

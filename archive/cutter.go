@@ -11,12 +11,15 @@ import (
 )
 
 // rowCutter cuts JSONL, preferably where the session changes.
-type rowCutter struct{}
+type rowCutter struct{ ledger bool }
 
 func (rowCutter) take(_, _ []byte) {}
 func (rowCutter) context() string  { return "" }
 
-func (rowCutter) seamBefore(line, previous []byte) seam {
+func (c rowCutter) seamBefore(line, previous []byte) seam {
+	if c.ledger {
+		return freeSeam
+	}
 	if gjson.GetBytes(line, "session").Raw != gjson.GetBytes(previous, "session").Raw {
 		return sectionSeam
 	}

@@ -166,13 +166,23 @@ func (w *markdownWalk) add(span text.Span, form Form, lead string) {
 			continue
 		}
 		p := noteText(raw, form)
-		if role := RoleOf(p.Speaker); role != NoRole {
-			w.role = role
-		}
+		w.follow(p.Speaker)
 		p.Path, p.Line, p.Time, p.Role, p.Project, p.Labels = w.chunk.Path, line, stamp, w.role, w.project, here.labels
 		p.Place = Place{Offset: span.Start + piece.Start - w.dataStart, Size: len(raw), Masked: secret.Blanked(raw)}
 		p.StartsSection, w.newSection = w.newSection, false
 		w.passages = append(w.passages, p)
+	}
+}
+
+// follow notes whose turn it is. Inside a reply, "Note:" is no new speaker.
+func (w *markdownWalk) follow(speaker string) {
+	switch role := RoleOf(speaker); {
+	case role != NoRole:
+		w.role = role
+	case speaker == "我" && w.role == User: // in a log that its character keeps, "I" answers the user
+		w.role = Assistant
+	case speaker != "" && w.role != Assistant:
+		w.role = NoRole
 	}
 }
 

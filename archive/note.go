@@ -33,18 +33,13 @@ func readName(name string) note {
 	}
 	title := dates.ReadTitle(stem, 0)
 	n := note{stamp: title.Stamp, within: title.Within}
-	if formatOf(name) != jsonLines || !IsOwn(name) {
+	if !IsOwn(name) {
 		n.labels = path.Base(stem)
 		if title.Stamp.Day != 0 {
 			n.labels = title.Rest[strings.LastIndexByte(title.Rest, '/')+1:]
 		}
 	}
 	return n
-}
-
-// IsOwn reports whether a path lies where memfs keeps its own files.
-func IsOwn(name string) bool {
-	return strings.HasPrefix(name, "dialogue/") || strings.HasPrefix(name, "records/")
 }
 
 // frontMatter returns the YAML at the top of s, and the offset at which the body starts.

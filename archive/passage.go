@@ -56,6 +56,20 @@ type Passage struct {
 	// StartsSection is set on the first passage under a heading, or of a session.
 	StartsSection bool
 	Place         Place
+
+	// Turn is a JSONL row's own id, and Context how many times its session had been compacted.
+	Turn    string
+	Context int
+	// Record or Event is set for a row of the ledger. Most of those have no Text, and are found by their Keys alone.
+	Record *Record
+	Event  *Event
+	Keys   []text.Term
+}
+
+// Sentences splits a passage's body into the units that are quoted, shown and retired.
+func Sentences(body string) []text.Span {
+	const longest = 600
+	return text.ShortSentences(body, longest)
 }
 
 // A Place finds a passage again within its chunk.
@@ -72,6 +86,12 @@ func (p *Passage) Body() string { return p.Text[p.BodyStart:] }
 
 // Sum identifies what was said and by whom. Passages with the same sum count once.
 func (p *Passage) Sum() uint64 {
+	switch {
+	case p.Event != nil:
+		return xxhash.Sum64String(p.Event.ID)
+	case p.Record != nil:
+		return xxhash.Sum64String(p.Record.ID)
+	}
 	return xxhash.Sum64String(p.Body()) + 31*xxhash.Sum64String(p.Speaker)
 }
 

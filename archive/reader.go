@@ -51,8 +51,8 @@ func (r *Reader) Read(c Citation) (Passage, error) {
 	}
 	var p Passage
 	if formatOf(c.Path) == jsonLines {
-		p = readRow(trimRow(raw))
-		if all := pieces(p.Text); c.Place.Piece < len(all) {
+		p = ReadRow(c.Path, trimRow(raw))
+		if all := p.pieces(); c.Place.Piece < len(all) {
 			p.Text = all[c.Place.Piece]
 		}
 	} else {

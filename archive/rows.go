@@ -15,7 +15,7 @@ import (
 // rows parses a chunk of JSONL.
 func (p *parsing) rows() {
 	name := readName(p.chunk.Path)
-	section, offset, line := "\x00", 0, p.chunk.Line-1
+	section, offset, line := sectionKey{day: -1}, 0, p.chunk.Line-1
 	for raw := range strings.Lines(withLineFeeds(p.chunk.Data)) {
 		place := Place{Offset: offset, Size: len(raw)}
 		offset += len(raw)
@@ -23,23 +23,36 @@ func (p *parsing) rows() {
 		if raw = trimRow(raw); !p.validRow(raw, line) {
 			continue
 		}
-		row := readRow(raw)
+		row := ReadRow(p.chunk.Path, raw)
 		row.Path, row.Line, row.Time = p.chunk.Path, line, cmp.Or(row.Time, name.stamp)
 		if row.Labels == "" {
 			row.Labels = name.labels
 		} else {
 			row.Labels += "\n" + name.labels
 		}
-		for i, piece := range pieces(row.Text) {
+		for i, piece := range row.pieces() {
 			next := row
 			next.Text, next.Place = piece, place
 			next.Place.Piece = i
-			if key := cmp.Or(row.Session, row.Time.Day.String()); key != section {
+			if key := (sectionKey{row.Session, row.Time.Day}).narrowed(); key != section || IsLedger(p.chunk.Path) {
 				next.StartsSection, section = true, key
 			}
 			p.passages = append(p.passages, next)
 		}
 	}
+}
+
+// A section of a log is a session or, where rows name none, a day.
+type sectionKey struct {
+	session string
+	day     dates.Day
+}
+
+func (k sectionKey) narrowed() sectionKey {
+	if k.session != "" {
+		k.day = 0
+	}
+	return k
 }
 
 // trimRow drops what surrounds a row: white space, a byte order mark from a joined file, the NULs that a crash leaves.
@@ -61,10 +74,15 @@ func (p *parsing) validRow(raw string, line int) bool {
 	return false
 }
 
-// readRow reads the fields that memfs knows, under the names that logs commonly use.
-func readRow(raw string) Passage {
+// ReadRow reads one row of the named file: the fields that memfs knows, under the names that logs commonly use.
+func ReadRow(name, raw string) Passage {
+	if IsLedger(name) {
+		if row, ok := readLedgerRow(raw); ok {
+			return row
+		}
+	}
 	var row Passage
-	var content, role, when, otherTime string
+	var content, role, when, otherTime, scope, kind string
 	var labels []string
 	gjson.Parse(raw).ForEach(func(key, value gjson.Result) bool {
 		switch strings.ToLower(strings.TrimSpace(key.Str)) {
@@ -82,6 +100,14 @@ func readRow(raw string) Passage {
 			role = value.Str
 		case "session":
 			row.Session = value.String()
+		case "id":
+			row.Turn = value.String()
+		case "context":
+			row.Context = int(value.Int())
+		case "scope":
+			scope = value.Str
+		case "kind":
+			kind = value.Str
 		case "project":
 			row.Project = value.Str
 		case "title", "topic", "tags", "aliases", "kw":
@@ -98,10 +124,17 @@ func readRow(raw string) Passage {
 	if when = cmp.Or(when, otherTime); when != "" {
 		row.Time = dates.ParseStamp(strings.TrimSpace(when))
 	}
+	if strings.HasPrefix(name, dialogueFolder) {
+		row.readTurn(scope, kind)
+	}
 	return row
 }
 
-func pieces(s string) []string {
+func (p *Passage) pieces() []string {
+	s := p.Text
+	if p.Record != nil || p.Event != nil {
+		return []string{s}
+	}
 	if s == "" {
 		return nil
 	}

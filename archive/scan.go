@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"slices"
@@ -117,7 +118,7 @@ func (s *scanner) follow(name string) error {
 		return nil
 	}
 	target, err := s.folder.Resolve(name)
-	if err != nil || statErr != nil {
+	if err = cmp.Or(err, statErr); err != nil {
 		return err
 	}
 	if info.Mode().IsRegular() {

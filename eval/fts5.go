@@ -8,14 +8,11 @@ import (
 	"unicode"
 
 	"memfs/internal/text"
-	"memfs/internal/text/words"
 )
 
 // The baseline "FTS5 at its best": porter stems over "speaker: text", Chinese cut into pairs of characters,
 // stop words dropped, terms joined by OR, ordered by BM25.
 const createFTS5 = "CREATE VIRTUAL TABLE t USING fts5(id UNINDEXED, body, tokenize='porter unicode61');\n"
-
-var stopWord = words.Lookup("stop")
 
 func fts5Terms(s string) []string {
 	var terms []string
@@ -29,7 +26,7 @@ func fts5Terms(s string) []string {
 				for i := range end - 1 {
 					terms = append(terms, string(runes[i:i+2]))
 				}
-			} else if stopWord(word) == "" {
+			} else if !text.IsStopWord(word) {
 				terms = append(terms, word)
 			}
 			runes = runes[end:]

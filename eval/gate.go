@@ -66,6 +66,8 @@ func isModelWritten(set string) bool { return set == "techtalk" || len(set) >= 5
 
 type fraction struct{ part, whole int }
 
+func (f *fraction) add(holds bool) { f.part, f.whole = f.part+one(holds), f.whole+1 }
+
 func (f fraction) String() string {
 	if f.whole == 0 {
 		return "-"
@@ -95,11 +97,11 @@ func reportGate(trials []trial) {
 			case t.kind == buried: // it follows the plain question
 				count(&sum.buried, min(t.kept, trials[i-1].kept), trials[i-1].kept)
 			case t.kind == unanswered:
-				count(&sum.unanswered, one(t.injected), 1)
+				sum.unanswered.add(t.injected)
 			case t.source == public:
-				count(&sum.public, one(t.injected), 1)
+				sum.public.add(t.injected)
 			default:
-				count(&sum.written, one(t.injected), 1)
+				sum.written.add(t.injected)
 			}
 		}
 	}

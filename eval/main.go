@@ -23,8 +23,8 @@ var scratch string
 
 func main() {
 	data := flag.String("data", "../shared/data", "the folder of public data sets")
-	only := flag.String("only", "quality,gate,speed", "the parts to run")
-	refit := flag.Bool("refit", false, "fit on all the data and rewrite recall/weights.txt")
+	only := flag.String("only", "quality,gate,corrections,speed", "the parts to run")
+	refit := flag.Bool("refit", false, "rewrite the weights of the parts that are run")
 	brief := flag.Bool("brief", false, "leave out the baselines and the slower checks")
 	misses := flag.Bool("misses", false, "list the cases that went wrong")
 	keep := flag.Bool("keep", false, "keep the generated folders, for profiling")
@@ -47,7 +47,7 @@ func main() {
 	corpora := loadCorpora(*data, "eval/testdata")
 	prompts := append(loadPrompts(*data, public), loadPrompts("eval/testdata", modelWritten)...)
 
-	if wanted("quality") || wanted("gate") || *refit {
+	if wanted("quality") || wanted("gate") {
 		t := newTrainer(corpora)
 		var heldOut [folds]*recall.Model
 		for left := range folds {
@@ -56,9 +56,12 @@ func main() {
 		if wanted("quality") {
 			reportQuality(t, heldOut, *brief)
 		}
-		if wanted("gate") || *refit {
+		if wanted("gate") {
 			gateAndRefit(t, heldOut, prompts, *refit, *misses)
 		}
+	}
+	if wanted("corrections") {
+		reportCorrections(prompts, *refit, *brief, *misses)
 	}
 	if wanted("speed") {
 		shapes := []shape{{1e6, 100}, {100e6, 730}, {10e6, 730}, {1e6, 1}, {100e6, 1}}

@@ -18,7 +18,8 @@ const fromPrevious, fromNext, fromSecond = 0.45, 0.3, 0.2
 
 // each yields the position of each term in the set.
 func (set termSet) each(yield func(int) bool) {
-	for ; set != 0 && yield(bits.TrailingZeros64(uint64(set))); set &= set - 1 {
+	for set != 0 && yield(bits.TrailingZeros64(uint64(set))) {
+		set &= set - 1
 	}
 }
 
@@ -104,7 +105,7 @@ func (s *search) addScores(scores []float32, from int, postings []index.Posting,
 
 func (s *search) offerRun(best *shortlist, run index.Run, scores []float32) {
 	const mostGain = 1 + fromPrevious + fromNext + 2*fromSecond
-	sketches, project := s.sketches[run.Start:run.End], index.ProjectHash(s.Project)
+	sketches := s.sketches[run.Start:run.End]
 	next := 0 // passages before this have been offered
 	for strong, score := range scores {
 		if score*mostGain < best.floor { // only a strong passage can lift itself or a neighbour onto the list
@@ -122,12 +123,19 @@ func (s *search) offerRun(best *shortlist, run index.Run, scores []float32) {
 					total += fromSecond * scores[i+2]
 				}
 			}
-			if total >= best.floor && (s.AllProjects || sketches[i].MayBelongTo(project)) && (s.ToolOutput || !sketches[i].FromTool()) {
+			if s.alone {
+				total = scores[i]
+			}
+			if total >= best.floor && s.maySee(sketches[i]) && (s.ToolOutput || !sketches[i].FromTool()) {
 				best.offer(scored{total, int32(run.Start + i), run.Order})
 			}
 		}
 		next = strong + 3
 	}
+}
+
+func (s *search) maySee(sketch index.Sketch) bool {
+	return s.AllProjects || sketch.MayBelongTo(0) || slices.ContainsFunc(s.scopes, sketch.MayBelongTo)
 }
 
 // datedPassages returns those dated, in any year, on the days that the question names.
@@ -166,7 +174,7 @@ func (s *search) withDocs(items []scored) ([]*candidate, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !s.AllProjects && doc.Project != 0 && doc.Project != index.ProjectHash(s.Project) || s.AsOf != 0 && doc.Time.Day > s.AsOf {
+		if !s.AllProjects && doc.Project != 0 && !slices.Contains(s.scopes, doc.Project) || s.AsOf != 0 && doc.Time.Day > s.AsOf {
 			continue
 		}
 		store[i].number, store[i].order, store[i].doc = int(item.number), item.order, doc

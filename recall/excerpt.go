@@ -1,53 +1,138 @@
 package recall
 
 import (
+	"math"
+	"slices"
+	"strings"
+
+	"memfs/archive"
 	"memfs/internal/text"
 )
 
 // longestExcerpt is about a paragraph: 200 words, or 400 characters.
 const longestExcerpt = 1200
 
-// excerpt picks the part of a passage to show: all of a short one, and of a long one the sentences that
-// best match. It never includes a sentence that hidden rejects, and is empty if the match lay in those.
-func (s *search) excerpt(r *reader, c *candidate) (shown text.Span, marks []text.Span) {
-	p := &c.passage
-	sentences, matches := r.read(p.Body())
-	var best struct {
-		from, to int
-		worth    float32
-	}
-	hidden, all := make([]bool, len(sentences)), termSet(0)
-	for i, next := range sentences {
-		hidden[i], all = s.Hide != nil && s.Hide(p, next.Of(p.Body())), all|next.terms
-	}
-	best.worth = -1
-	for from := range sentences {
-		to, terms := from, termSet(0)
-		for ; to < len(sentences) && !hidden[to] && sentences[to].End-sentences[from].Start <= longestExcerpt; to++ {
-			terms |= sentences[to].terms
+// hits turns the best candidates that have something to show into hits, and returns the candidate behind each.
+func (s *search) hits(ranked []*candidate, limit int) (hits []Hit, behind []*candidate) {
+	r := newReader(s.question)
+	for _, c := range ranked {
+		if len(hits) >= limit {
+			break
 		}
-		// What follows a match tends to answer it, so of equal windows take one that has its best early.
-		worth := s.mass(terms) + 0.01*s.mass(sentences[min(from+1, to-min(to, 1))].terms)
-		if to > from && worth > best.worth && (best.to < len(sentences) || worth > 1.02*best.worth) {
-			best.from, best.to, best.worth = from, to, worth
-		}
-	}
-	if best.to == 0 || (len(p.Body()) <= longestExcerpt && best.worth < 0.6*s.mass(all)) {
-		return text.Span{}, nil
-	}
-	shown = text.Span{Start: p.BodyStart + sentences[best.from].Start, End: p.BodyStart + sentences[best.to-1].End}
-	if best.from == 0 {
-		shown.Start = 0
-	}
-	for _, m := range matches {
-		mark := text.Span{Start: p.BodyStart + m.Start - shown.Start, End: p.BodyStart + m.End - shown.Start}
-		if mark.Start < 0 || mark.End > shown.End-shown.Start || s.terms[m.term].class == inner {
+		if !s.related(c) {
 			continue
 		}
-		for len(marks) > 0 && marks[len(marks)-1].End >= mark.Start {
-			mark.Start, marks = min(mark.Start, marks[len(marks)-1].Start), marks[:len(marks)-1]
+		for _, hit := range s.show(r, c) {
+			if len(hits) < limit && !slices.ContainsFunc(hits, hit.Repeats) {
+				hit.Score, hit.Features = math.Round(float64(c.score)*1e4)/1e4, c.features[:]
+				hit.Coverage = float64(ratio(s.mass((c.own|c.near)&s.core), s.mass(s.core&s.known)))
+				hits, behind = append(hits, hit), append(behind, c)
+			}
 		}
-		marks = append(marks, mark)
 	}
-	return shown, marks
+	return hits, behind
+}
+
+// Repeats reports whether h adds nothing to another hit: it is the same passage, or a record of the same words.
+func (h Hit) Repeats(other Hit) bool {
+	quotes := func(record, in Hit) bool {
+		return record.Passage.Record != nil && strings.Contains(in.Text, strings.TrimRight(record.Text, ".。"))
+	}
+	return h.ID == other.ID || quotes(h, other) || quotes(other, h) && len(h.Text) < 2*len(other.Text)
+}
+
+// show returns what a candidate stands for: its own words or, where those are retired, the words that replaced them.
+func (s *search) show(r *reader, c *candidate) []Hit {
+	var successor *archive.Passage
+	for i := -1; i < len(c.twins); i++ {
+		p := c.passage
+		if i >= 0 {
+			var err error
+			if p, err = s.ix.Read(c.twins[i].number, c.twins[i].doc); err != nil {
+				continue
+			}
+		}
+		if s.Censor != nil && !s.Censor.Admit(&p) {
+			continue
+		}
+		hit, instead := s.excerpt(r, &p)
+		if hit.Text != "" && instead == nil {
+			return []Hit{hit}
+		}
+		if successor == nil {
+			successor = instead
+		}
+	}
+	if successor != nil && s.Censor.Admit(successor) {
+		if hit, _ := s.excerpt(r, successor); hit.Text != "" {
+			return []Hit{hit}
+		}
+	}
+	return nil
+}
+
+// excerpt picks the part of a passage to show: all of a short one, and of a long one the sentences that best
+// match, but never a retired sentence. If the match lay in one, the hit is empty, and instead may say what holds now.
+func (s *search) excerpt(r *reader, p *archive.Passage) (hit Hit, instead *archive.Passage) {
+	sentences, matches := r.read(p.Body())
+	retired, retiredWorth := make([]bool, len(sentences)), float32(0)
+	for i, next := range sentences {
+		var successor *archive.Passage
+		if s.Censor != nil {
+			retired[i], successor = s.Censor.Retired(p, next.Of(p.Body()))
+		}
+		if worth := s.mass(next.terms); retired[i] && worth > retiredWorth {
+			retiredWorth, instead = worth, successor
+		}
+	}
+	from, to, worth := s.bestWindow(sentences, retired)
+	if to == 0 || worth < 0.8*retiredWorth {
+		return Hit{}, instead
+	}
+	shown := text.Span{Start: p.BodyStart + sentences[from].Start, End: p.BodyStart + sentences[to-1].End}
+	if from == 0 {
+		shown.Start = 0
+	}
+	hit = Quote(p, shown)
+	for _, m := range matches {
+		mark := text.Span{Start: p.BodyStart + m.Start - shown.Start, End: p.BodyStart + m.End - shown.Start}
+		if mark.Start < 0 || mark.End > len(hit.Text) || s.terms[m.term].class == inner {
+			continue
+		}
+		for last := len(hit.Marks) - 1; last >= 0 && hit.Marks[last].End >= mark.Start; last-- {
+			mark.Start, hit.Marks = min(mark.Start, hit.Marks[last].Start), hit.Marks[:last]
+		}
+		hit.Marks = append(hit.Marks, mark)
+	}
+	return hit, nil
+}
+
+func (s *search) bestWindow(sentences []sentence, retired []bool) (bestFrom, bestTo int, bestWorth float32) {
+	for from := range sentences {
+		to, terms := from, termSet(0)
+		for ; to < len(sentences) && !retired[to] && sentences[to].End-sentences[from].Start <= longestExcerpt; to++ {
+			terms |= sentences[to].terms
+		}
+		if to == from {
+			continue
+		}
+		// What follows a match tends to answer it, so of equal windows take one that has its best early.
+		worth := s.mass(terms) + 0.01*s.mass(sentences[min(from+1, to-1)].terms)
+		if bestTo == 0 || to > bestTo && worth > bestWorth {
+			bestFrom, bestTo, bestWorth = from, to, worth
+		}
+	}
+	return bestFrom, bestTo, bestWorth
+}
+
+// Quote returns the hit that shows a span of a passage.
+func Quote(p *archive.Passage, shown text.Span) Hit {
+	hit := Hit{
+		ID: PassageID(p.Sum()), Path: p.Path, Line: p.LineAt(shown.Start), EndLine: p.LineAt(shown.End),
+		Time: p.Time.String(), Speaker: p.Speaker, Project: p.Project, Text: shown.Of(p.Text), Passage: *p,
+	}
+	if p.Record != nil {
+		hit.ID = p.Record.ID
+	}
+	return hit
 }

@@ -1,8 +1,10 @@
 package recall
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +56,27 @@ func (m *Model) String() string {
 		}
 	}
 	return out.String()
+}
+
+// A Share is what one feature added to a score.
+type Share struct {
+	Feature string  `json:"feature"`
+	Share   float32 `json:"share"`
+}
+
+// Shares takes a hit's score, and its odds at the gate, apart. Features that added next to nothing are left out.
+func (m *Model) Shares(hit Hit) (rank, gate []Share) {
+	return sharesOf(RankFeatureNames[:], m.Rank[:], hit.Features), sharesOf(GateFeatureNames[:], m.Gate[:], hit.GateFeatures)
+}
+
+func sharesOf(names []string, weights, features []float32) (shares []Share) {
+	for i, value := range features {
+		if share := float32(math.Round(float64(weights[i]*value)*100) / 100); share*share >= 0.01 {
+			shares = append(shares, Share{names[i], share})
+		}
+	}
+	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Share*b.Share, a.Share*a.Share) })
+	return shares
 }
 
 func dot(weights, features []float32) float32 {

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"memfs/archive"
 	"memfs/internal/dates"
 	"memfs/internal/text"
 	"memfs/internal/text/words"
@@ -84,12 +85,9 @@ type sentence struct {
 	kinds answerKind
 }
 
-// longestSentence also bounds an excerpt, which is made of whole sentences.
-const longestSentence = 600
-
 func (r *reader) read(body string) (sentences []sentence, matches []match) {
 	r.wording = wording{}
-	for _, span := range text.ShortSentences(body, longestSentence) {
+	for _, span := range archive.Sentences(body) {
 		next := sentence{Span: span}
 		r.tokens = r.tokenizer.Append(r.tokens[:0], span.Of(body))
 		for _, token := range r.tokens {

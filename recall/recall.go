@@ -8,7 +8,6 @@ package recall
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -23,19 +22,27 @@ import (
 type Options struct {
 	Now   time.Time
 	Limit int
-	// Project is seen besides what is global, unless AllProjects is set.
-	Project     string
+	// Projects are seen besides what is global, unless AllProjects is set.
+	Projects    []string
 	AllProjects bool
 	// ToolOutput lets tools' results be found.
 	ToolOutput bool
 	// AsOf, if set, leaves out what is dated later.
 	AsOf dates.Day
-	// Hide, if set, is asked about each sentence before it is shown.
-	Hide func(p *archive.Passage, sentence string) bool
+	// Censor, if set, has the last word on what is shown.
+	Censor Censor
 	// Model is DefaultModel if nil.
 	Model *Model
 	// Observe, if set, is shown every candidate before the best are read. Fitting needs them all.
 	Observe func(Hit)
+}
+
+// A Censor knows what the index does not: which words have been corrected, forgotten, or said too lately to need recalling.
+type Censor interface {
+	// Admit reports whether a passage may be shown at all. It may put a better citation in its place.
+	Admit(p *archive.Passage) bool
+	// Retired reports whether a sentence of the passage must not be shown, and the passage that says what holds instead.
+	Retired(p *archive.Passage, sentence string) (retired bool, instead *archive.Passage)
 }
 
 // A Hit is a passage that was found.
@@ -53,6 +60,11 @@ type Hit struct {
 	// Text is the passage or, of a long one, the sentences that match best.
 	Text  string  `json:"text"`
 	Score float64 `json:"score"`
+	// Records are those quoted from Text, and Conflicts the ids of records that say otherwise and are not settled.
+	Records   []*archive.Record `json:"records,omitempty"`
+	Conflicts []string          `json:"conflicts,omitempty"`
+	// Probability is the judge's, when it was asked.
+	Probability *float64 `json:"probability,omitempty"`
 
 	// Marks are the matching words in Text.
 	Marks    []text.Span     `json:"-"`
@@ -73,7 +85,11 @@ func newSearch(ix *index.Index, query string, options Options) *search {
 		options.Model = DefaultModel()
 	}
 	today := dates.DayOf(options.Now)
-	return &search{question: parseQuestion(query, today), Options: options, ix: ix, today: today}
+	s := &search{question: parseQuestion(query, today), Options: options, ix: ix, today: today}
+	for _, project := range options.Projects {
+		s.scopes = append(s.scopes, index.ProjectHash(project))
+	}
+	return s
 }
 
 // Search ranks passages for a query, with no gate.
@@ -88,30 +104,22 @@ func Search(ix *index.Index, query string, options Options) ([]Hit, error) {
 	return hits, err
 }
 
-// hits turns the best candidates that have something to show into hits, and returns those candidates too.
-func (s *search) hits(ranked []*candidate, limit int) (hits []Hit, shownOf []*candidate) {
-	r := newReader(s.question)
-	for _, c := range ranked {
-		if len(hits) == limit {
-			break
-		}
-		if !s.related(c) {
-			continue
-		}
-		shown, marks := s.excerpt(r, c)
-		if shown.End == 0 {
-			continue
-		}
-		p := c.passage
-		hit := Hit{
-			ID: PassageID(c.doc.Sum), Path: p.Path, Time: p.Time.String(), Speaker: p.Speaker, Project: p.Project, Text: shown.Of(p.Text),
-			Score: math.Round(float64(c.score)*1e4) / 1e4, Marks: marks, Passage: p, Features: c.features[:],
-			Coverage: float64(ratio(s.mass((c.own|c.near)&s.core), s.mass(s.core&s.known))),
-		}
-		hit.Line, hit.EndLine = p.LineAt(shown.Start), p.LineAt(shown.End)
-		hits, shownOf = append(hits, hit), append(shownOf, c)
+// Similar returns the passages that share most with a text, equal ones included, in no order and with no ranking model.
+func Similar(ix *index.Index, to string, options Options) ([]archive.Passage, error) {
+	s := newSearch(ix, to, options)
+	s.dates, s.terms = nil, slices.DeleteFunc(s.terms, func(t term) bool { return t.class == inner || t.class == straddling })
+	if err := s.weighTerms(); err != nil {
+		return nil, err
 	}
-	return hits, shownOf
+	s.alone = true
+	candidates, err := s.candidates(options.Limit)
+	var passages []archive.Passage
+	for _, c := range candidates {
+		if p, err := ix.Read(c.number, c.doc); err == nil { // one that has moved is noted by the index
+			passages = append(passages, p)
+		}
+	}
+	return passages, err
 }
 
 // related rules out a note that was a candidate only for standing next to a match, or for a date in another year.
@@ -127,4 +135,14 @@ func (s *search) observePicks(candidates []*candidate) {
 			s.Observe(Hit{Path: p.Path, Line: p.Line, Features: slices.Clone(c.features[:indexFeatures])})
 		}
 	}
+}
+
+// HasPassageID reports whether the ID of a passage with the given sum starts with prefix.
+func HasPassageID(sum uint64, prefix string) bool {
+	for i := 1; i < len(prefix); i++ {
+		if i > 12 || prefix[i] != "0123456789abcdef"[sum>>(64-4*i)&15] {
+			return false
+		}
+	}
+	return true
 }

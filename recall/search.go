@@ -8,7 +8,6 @@ import (
 
 	"memfs/archive"
 	"memfs/internal/dates"
-	"memfs/internal/text"
 	"memfs/recall/index"
 )
 
@@ -36,6 +35,9 @@ type search struct {
 	ix       *index.Index
 	sketches []index.Sketch
 	today    dates.Day
+	scopes   []uint32
+	// alone scores each passage without help from its neighbours.
+	alone bool
 
 	// For each term: its weight, how many passages hold it, and those passages if they fit the budget.
 	weight   []float32
@@ -62,6 +64,8 @@ type candidate struct {
 	wording  wording
 	// sectionStart is the number of the first passage of its section.
 	sectionStart int
+	// twins are equal passages elsewhere, which stand in if this one is retired.
+	twins []*candidate
 }
 
 // rank returns up to limit passages that have been read and checked, best first.
@@ -152,12 +156,13 @@ func (s *search) sortBy(weights []float32, candidates []*candidate) {
 
 // read fetches the text of the best candidates. Equal passages count once, and one that is no longer in its file not at all.
 func (s *search) read(candidates []*candidate, count int) ([]*candidate, error) {
-	read, seen := make([]*candidate, 0, count), make(map[uint64]bool, count)
+	read, seen := make([]*candidate, 0, count), make(map[uint64]*candidate, count)
 	for _, c := range candidates {
-		if len(read) == count {
-			break
+		if first := seen[c.doc.Sum]; first != nil {
+			first.twins = append(first.twins, c)
+			continue
 		}
-		if seen[c.doc.Sum] {
+		if len(read) == count {
 			continue
 		}
 		var err error
@@ -166,7 +171,7 @@ func (s *search) read(candidates []*candidate, count int) ([]*candidate, error) 
 		} else if err != nil {
 			return nil, err
 		}
-		read, seen[c.doc.Sum] = append(read, c), true
+		read, seen[c.doc.Sum] = append(read, c), c
 	}
 	return read, nil
 }
@@ -184,14 +189,4 @@ func oneEachRow(candidates []*candidate) []*candidate {
 		seen[key] = true
 		return repeat
 	})
-}
-
-// termIndex returns the position of a term in the question, or -1.
-func (q *question) termIndex(t text.Term) int {
-	for i := range q.terms {
-		if q.terms[i].Term == t {
-			return i
-		}
-	}
-	return -1
 }

@@ -79,7 +79,7 @@ func Answers(verdicts []Verdict, limit int) []Hit {
 	var answers []Hit
 	for _, v := range verdicts {
 		for i, hit := range v.Candidates {
-			if v.Cut[i] == "" && len(answers) < limit && !slices.ContainsFunc(answers, func(h Hit) bool { return h.ID == hit.ID }) {
+			if v.Cut[i] == "" && len(answers) < limit && !slices.ContainsFunc(answers, hit.Repeats) {
 				answers = append(answers, hit)
 			}
 		}

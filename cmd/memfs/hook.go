@@ -10,13 +10,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memfs"
 	"memfs/cmd/memfs/internal/host"
 )
 
-// Past these the hook gives up in silence. Hosts send their event at once, and wait five seconds for the answer.
+// Past these the hook gives up in silence. Hosts send their event at once, and are set up to wait
+// five seconds for the answer, or a minute after a reply, whose checks may run a command.
 const (
-	inputWait = time.Second
-	totalWait = 4500 * time.Millisecond
+	inputWait  = time.Second
+	answerWait = 4 * time.Second
+	checkWait  = 55 * time.Second
 )
 
 // hookCommand is here for the help text; hookCall takes the real calls.
@@ -59,16 +62,21 @@ func runHook(dir string) {
 	}()
 	giveUp := time.AfterFunc(inputWait, func() { os.Exit(0) })
 	payload := host.ReadPayload(os.Stdin)
-	giveUp.Reset(totalWait - inputWait)
-	event, ok := host.ParseEvent(payload)
+	call, ok := host.ParseCall(payload)
 	if !ok {
 		return
 	}
+	if giveUp.Reset(answerWait); call.Kind == memfs.Replied {
+		giveUp.Reset(checkWait)
+	}
 	m, err := open(dir)
 	if err == nil {
-		var answer []byte
-		answer, err = event.Answer(context.Background(), m)
-		_, _ = os.Stdout.Write(answer) // a host that has gone needs no answer
+		var response memfs.Response
+		response, err = m.Handle(context.Background(), call.Event)
+		_, _ = os.Stdout.Write(call.Answer(response)) // a host that has gone needs no answer
+		if response.Notice != "" {
+			note("check failed: %s", strings.TrimSpace(response.Notice))
+		}
 	}
 	if err != nil {
 		note("hook: %v", err)

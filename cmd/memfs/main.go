@@ -56,6 +56,7 @@ type app struct {
 }
 
 func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:              "memfs",
 		Short:            "A long-term memory for AI agents, in a folder of Markdown and JSONL",
@@ -74,10 +75,13 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Ask:", a.recallCommand(), a.searchCommand())
-	group("Set up and keep up:", a.initCommand(), a.indexCommand(), a.watchCommand(), a.statusCommand())
-	group("For agents:", hookCommand())
-	root.AddCommand(a.versionCommand())
+	group("Ask:", a.recallCommand(), a.searchCommand(), a.listCommand(), a.inspectCommand(), a.tasksCommand(), a.explainCommand(), a.affectCommand())
+	group("Write:", a.rememberCommand(), a.diaryCommand(), a.consolidateCommand())
+	group("Steer:", append(a.changeCommands(), a.purgeCommand(), a.captureCommand())...)
+	group("Set up:", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.scheduleCommand(), a.exportCommand())
+	group("Keep up:", a.statusCommand(), a.doctorCommand(), a.indexCommand(), a.watchCommand(), a.skillsCommand(), a.checkCommand(), a.judgeCommand())
+	group("For agents:", hookCommand(), a.mcpCommand())
+	root.AddCommand(a.versionCommand(), a.pluginCommand())
 	return root
 }
 

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/term"
 
 	"memfs"
+	"memfs/consolidate"
+	"memfs/internal/text"
 	"memfs/protocol"
 )
 
@@ -59,11 +61,20 @@ func printHits(hits []memfs.Hit) {
 			fmt.Println()
 		}
 		about := strings.Fields(strings.Replace(hit.Time, "T", " ", 1) + " " + hit.Project + " " + hit.ID)
+		if hit.Probability != nil {
+			about = append(about, fmt.Sprintf("judge %.2f, local %.1f", *hit.Probability, hit.Score))
+		}
+		for _, r := range hit.Records {
+			if r.Status != consolidate.Active {
+				about = append(about, r.Status)
+			}
+		}
+		if len(hit.Conflicts) > 0 {
+			about = append(about, "conflicts with", strings.Join(hit.Conflicts, ", "))
+		}
 		fmt.Println(cited.of(fmt.Sprintf("%s:%d", hit.Path, hit.Line)), faint.of(strings.Join(about, " ")))
 		var text strings.Builder
-		if hit.Speaker != "" && !strings.Contains(hit.Text[:min(len(hit.Text), len(hit.Speaker)+4)], hit.Speaker) {
-			text.WriteString(printable(hit.Speaker) + ": ")
-		}
+		text.WriteString(printable(withSpeaker(hit)))
 		at := 0
 		for _, mark := range hit.Marks {
 			text.WriteString(printable(hit.Text[at:mark.Start]) + highlight.of(mark.Of(hit.Text)))
@@ -71,6 +82,22 @@ func printHits(hits []memfs.Hit) {
 		}
 		fmt.Println(indent(text.String() + printable(hit.Text[at:])))
 	}
+}
+
+// withSpeaker returns "Name: " unless the hit's text starts with that already.
+func withSpeaker(hit memfs.Hit) string {
+	if strings.Contains(text.Cut(hit.Text, len(hit.Speaker)+4), hit.Speaker) {
+		return ""
+	}
+	return hit.Speaker + ": "
+}
+
+func oneLine(s string) string {
+	const longest = 200
+	if s = strings.Join(strings.Fields(printable(s)), " "); len(s) > longest {
+		return text.Cut(s, longest) + "…"
+	}
+	return s
 }
 
 // noteProblems names what could not be read, up to a limit.

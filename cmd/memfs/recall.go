@@ -31,6 +31,9 @@ func (a *app) reportResult(result memfs.Result, whenEmpty string) error {
 	if result.Behind {
 		note("another memfs is still indexing, so this answer may be incomplete")
 	}
+	if result.Degraded != "" {
+		note("the judge was not available (%s); this is the local order", result.Degraded)
+	}
 	return a.report(result, func() {
 		if printHits(result.Hits); len(result.Hits) == 0 {
 			note("%s", whenEmpty)

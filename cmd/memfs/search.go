@@ -37,5 +37,6 @@ func (a *app) searchCommand() *cobra.Command {
 	command.Flags().IntVarP(&options.Limit, "limit", "n", 10, "how many passages to show")
 	command.Flags().StringVar(&asOf, "as-of", "", "show what was known on this `date`")
 	command.Flags().StringVar(&options.Project, "project", "", "leave out other projects than this `name`")
+	command.Flags().BoolVar(&options.Retired, "all", false, "also find what was superseded or forgotten")
 	return command
 }

@@ -33,6 +33,8 @@ func printStatus(s memfs.Status) {
 	field("memory", fmt.Sprintf("%s in %s, %s of text", count(s.Passages, "passage"), count(s.Files, "file"), size(s.TextBytes)))
 	field("index", state)
 	field("cache", fmt.Sprintf("%s, %s", s.Cache, size(s.IndexBytes)))
+	field("hook", s.HookError)
+	field("judge", s.JudgeError)
 	for _, problem := range s.Problems {
 		field("problem", problem.Error())
 	}

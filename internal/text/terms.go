@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -59,6 +60,9 @@ func Stem(word string) string {
 	english.Stem(env)
 	return env.Current()
 }
+
+// IsStopWord reports whether a lower-case word says nothing about a topic.
+func IsStopWord(word string) bool { return stopWord(word) != "" }
 
 // WordForm returns the form under which a word is indexed, or "" for a stop word.
 func WordForm(word string) string {
@@ -122,14 +126,13 @@ func appendCJK(out []Token, s string, i int) ([]Token, int) {
 	previous, previousStart := rune(0), 0
 	for i < len(s) {
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if r >= firstHan && r <= lastHan {
-			if simple := table[r-firstHan]; simple != 0 {
-				r = rune(simple)
-			}
-		} else if IsCJK(r) {
+		switch {
+		case r >= firstHan && r <= lastHan: // foldCJK's usual case, without the call
+			r = cmp.Or(rune(table[r-firstHan]), r)
+		case IsCJK(r):
 			r = foldCJK(r)
-		} else {
-			break
+		default:
+			return out, i
 		}
 		if previous != 0 {
 			out = append(out, Token{runeTerm(previous, r), int32(previousStart), int32(i + size), Pair})

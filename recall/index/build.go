@@ -128,9 +128,27 @@ func (b *builder) addPassage(p *archive.Passage, j *job) {
 		Sum: p.Sum(), Time: p.Time, Project: ProjectHash(p.Project), Role: p.Role, Form: p.Form, masked: p.Place.Masked,
 		offset: uint32(p.Place.Offset), size: uint32(p.Place.Size), piece: uint32(p.Place.Piece), line: uint32(p.Line) - j.chunk.Line,
 	}
+	for _, key := range p.Keys {
+		b.note(key)
+	}
+	if p.Text != "" {
+		b.addText(p, &doc)
+		if j.chunk.Passages++; text.HasCJK(text.Cut(p.Body(), 24)) {
+			j.chunk.Chinese++
+		}
+		j.chunk.TextBytes += uint32(len(p.Body()))
+	}
+	doc.check = doc.checksum()
+	b.docs, b.sketches = append(b.docs, doc), append(b.sketches, sketchOf(p))
+}
+
+func (b *builder) addText(p *archive.Passage, doc *Doc) {
 	b.tokens = b.tokenizer.Append(b.tokens[:0], p.Speaker)
 	if at := slices.IndexFunc(b.tokens, func(t text.Token) bool { return t.Kind != text.Char }); at >= 0 {
 		doc.Speaker = SpeakerOf(b.tokens[at].Term)
+	}
+	if p.Role != archive.NoRole { // a question about users is not about every turn of the user's
+		b.tokens = b.tokens[:0]
 	}
 	if p.Labels != b.labels {
 		b.labels, b.labelTokens = p.Labels, b.tokenizer.Append(b.labelTokens[:0], p.Labels)
@@ -147,10 +165,6 @@ func (b *builder) addPassage(p *archive.Passage, j *job) {
 		b.note(b.dayKeys[0])
 		b.note(b.dayKeys[1])
 	}
-	j.chunk.Passages++
-	j.chunk.TextBytes += uint32(len(p.Body()))
-	doc.check = doc.checksum()
-	b.docs, b.sketches = append(b.docs, doc), append(b.sketches, sketchOf(p))
 }
 
 func (b *builder) note(term text.Term) {

@@ -127,8 +127,10 @@ func (ix *Index) Doc(number int) (Doc, error) {
 	return one[0], err
 }
 
-func (ix *Index) chunkOf(number int) *chunk {
-	return &ix.chunks[sort.Search(len(ix.chunks), func(i int) bool { return ix.Run(i).End > number })]
+func (ix *Index) chunkOf(number int) *chunk { return &ix.chunks[ix.runOf(number)] }
+
+func (ix *Index) runOf(number int) int {
+	return sort.Search(len(ix.chunks), func(i int) bool { return ix.Run(i).End > number })
 }
 
 // Read returns a passage as its file holds it now, or archive.ErrMoved.

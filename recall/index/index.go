@@ -7,6 +7,7 @@ package index
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,9 +44,10 @@ type view struct {
 
 // Stats describes what is indexed.
 type Stats struct {
-	Files     int   `json:"files"`
-	Passages  int   `json:"passages"`
-	TextBytes int64 `json:"text_bytes"`
+	Files           int   `json:"files"`
+	Passages        int   `json:"passages"`
+	TextBytes       int64 `json:"text_bytes"`
+	ChinesePassages int   `json:"-"`
 	// IndexBytes is the size of the segments.
 	IndexBytes int64 `json:"index_bytes"`
 }
@@ -84,6 +86,18 @@ func (ix *Index) Reset() {
 	ix.clear()
 	ix.loaded = ix.storedManifest() // so that it is not loaded again, should it prove impossible to remove
 	os.Remove(filepath.Join(ix.dir, manifestName))
+}
+
+// Destroy removes every file of the index, waiting for any update under way.
+func (ix *Index) Destroy(ctx context.Context) error {
+	unlock, err := ix.lock(ctx, 0)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	ix.Reset()
+	ix.sweep()
+	return nil
 }
 
 // Close closes the index's files.
@@ -143,6 +157,7 @@ func (ix *Index) derive() {
 			skipTo(c.First)
 			next = c.First + c.Count
 			ix.stats.Passages += int(c.Passages)
+			ix.stats.ChinesePassages += int(c.Chinese)
 			ix.stats.TextBytes += int64(c.TextBytes)
 		}
 		skipTo(s.Docs)

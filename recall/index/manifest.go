@@ -26,7 +26,9 @@ type chunk struct {
 	ContextSum               uint32
 	File, Offset, Size, Line uint32
 	Segment, First, Count    uint32
-	Passages, TextBytes      uint32 // of what can be recalled
+	// Of what can be recalled: how many passages, how many of them in Chinese, and their size.
+	Passages, Chinese uint16
+	TextBytes         uint32
 }
 
 func (c *chunk) extent() archive.Extent {

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -98,7 +99,7 @@ func (r *round) read(c change, old []int) *reading {
 	for next, err := range r.ix.folder.Chunks(c.File, from) {
 		if err != nil {
 			failure := archive.AsProblem(c.Path, err)
-			if result.failure = &failure; failure != err { // the system's error may pass; ours will not
+			if result.failure = &failure; !errors.Is(err, failure) { // the system's error may pass; ours will not
 				result.doubt |= unsettled
 			}
 			break
@@ -140,13 +141,14 @@ func (r *round) skipUnchanged(c change, old []int, result *reading) (from archiv
 		extents[i] = r.ix.chunks[place].extent()
 	}
 	last, check := len(old)-1, extents
-	if !r.Thorough && known.Stamp.Size > largestChecked && c.Stamp.Inode == known.Stamp.Inode {
+	own := archive.IsOwn(c.Path) // which memfs only appends to, or replaces whole
+	if !r.Thorough && (own || known.Stamp.Size > largestChecked) && c.Stamp.Inode == known.Stamp.Inode {
 		check = extents[last:]
 	}
 	if !r.ix.folder.Holds(c.Path, check) {
 		return from, old
 	}
-	if len(check) < len(extents) {
+	if len(check) < len(extents) && !own {
 		result.doubt |= unverified
 	}
 	for i, place := range old[:last] {
@@ -207,7 +209,8 @@ func (r *round) apply(listing []archive.File, readings map[string]*reading) {
 			problems = append(problems, p)
 		}
 	}
-	ix.files, ix.chunks, ix.problems, ix.segments = files, append(chunks, added...), problems, append(ix.segments, r.built...)
+	chunks = append(chunks, added...)
+	ix.files, ix.chunks, ix.problems, ix.segments = files, chunks, problems, append(ix.segments, r.built...)
 	ix.arrange()
 }
 

@@ -1,17 +1,18 @@
-// Package host speaks to the agents that memfs serves.
+// Package host speaks to the agents that memfs serves: it reads their events and transcripts, and installs memfs in them.
+// What is particular to one host is in the file of its name.
 package host
 
 import (
 	"bytes"
-	"context"
-	"encoding/json"
+	"cmp"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"memfs"
-	"memfs/protocol"
+	"memfs/archive"
 )
 
 // largestPayload is far above any prompt that a model accepts.
@@ -36,28 +37,142 @@ func ReadPayload(r io.Reader) string {
 	return ""
 }
 
-// An Event is a call from a host.
-type Event struct{ name, prompt, cwd string }
-
-// ParseEvent reports whether the payload is an event that memfs acts on.
-func ParseEvent(payload string) (Event, bool) {
-	e := Event{gjson.Get(payload, "hook_event_name").Str, gjson.Get(payload, "prompt").Str, gjson.Get(payload, "cwd").Str}
-	return e, e.name == "UserPromptSubmit" || e.name == "BeforeAgent"
+// A Call is an event, with the name under which its host expects the answer.
+type Call struct {
+	memfs.Event
+	name string
 }
 
-// Answer returns what to print for the host, which may be nothing.
-func (e Event) Answer(ctx context.Context, m *memfs.Memory) ([]byte, error) {
-	result, err := m.Recall(ctx, e.prompt, memfs.RecallOptions{Cwd: e.cwd, Hurry: true})
-	var items []protocol.Item
-	for _, hit := range result.Hits {
-		items = append(items, protocol.Item{ID: hit.ID, Text: hit.Text, Time: hit.Time, Speaker: hit.Speaker, Path: hit.Path, Line: hit.Line})
+// fields is the top level of a payload.
+type fields map[string]gjson.Result
+
+// eventKind maps the names of Claude Code and Codex, which the DSH plugin borrows, and those of Gemini CLI.
+func eventKind(name, source string) memfs.EventKind {
+	switch name {
+	case "SessionStart":
+		switch source {
+		case "resume":
+			return memfs.SessionResumed
+		case "compact":
+			return memfs.ContextReset
+		}
+		return memfs.SessionStarted
+	case "UserPromptSubmit", "BeforeAgent":
+		return memfs.Prompted
+	case "PreToolUse", "BeforeTool":
+		return memfs.ToolCalling
+	case "PostToolUse", "PostToolUseFailure", "AfterTool":
+		return memfs.ToolReturned
+	case "Stop", "AfterAgent":
+		return memfs.Replied
+	case "PostCompact":
+		return memfs.Compacted
 	}
-	if err != nil || len(items) == 0 {
-		return nil, err
-	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err = encoder.Encode(map[string]any{"hookSpecificOutput": map[string]string{"hookEventName": e.name, "additionalContext": protocol.Block(items)}})
-	return out.Bytes(), err
+	return 0
 }
+
+// ParseCall reports whether the payload is an event that memfs acts on.
+func ParseCall(payload string) (Call, bool) {
+	f := fields(gjson.Parse(payload).Map())
+	c := Call{name: f["hook_event_name"].Str}
+	c.Event = memfs.Event{
+		Kind: eventKind(c.name, f["source"].Str), Session: f["session_id"].String(), Cwd: f["cwd"].Str, Tool: f["tool_name"].Str,
+		ID: cmp.Or(f["tool_use_id"].Str, f["prompt_id"].Str, f["turn_id"].Str), Subagent: f["agent_id"].Str != "",
+		Continued: f["stop_hook_active"].Bool(), Failed: c.name == "PostToolUseFailure",
+	}
+	switch c.Kind {
+	case 0:
+		return c, false
+	case memfs.Prompted:
+		c.Text = f["prompt"].Str
+	case memfs.Replied:
+		c.Text = cmp.Or(f["last_assistant_message"].Str, f["prompt_response"].Str)
+	case memfs.Compacted:
+		c.Text = f["compact_summary"].Str
+	case memfs.ToolCalling, memfs.ToolReturned:
+		c.Input, c.Paths = inputOf(f["tool_input"]), pathsOf(f["tool_input"])
+		c.Text = cmp.Or(f["error"].Str, textOf(f["tool_response"]))
+	}
+	switch {
+	case f["host"].Str == dshName:
+		adaptDSH(&c, f)
+	case strings.HasPrefix(c.name, "Before") || strings.HasPrefix(c.name, "After") || f["timestamp"].Exists():
+		adaptGemini(&c, f)
+	case f["turn_id"].Exists() || strings.Contains(f["transcript_path"].Str, "rollout-"):
+		adaptCodex(&c)
+	default:
+		c.Host = claudeName
+	}
+	if c.name == "SessionStart" && c.Host != dshName {
+		c.Skills = Named(c.Host).skills(c.Cwd)
+	}
+	return c, true
+}
+
+// inputOf is a shell tool's command, or any other's arguments as "name=value".
+func inputOf(input gjson.Result) string {
+	if command := cmp.Or(input.Get("command").Str, input.Get("cmd").Str, input.Str); command != "" {
+		return command
+	}
+	var parts []string
+	input.ForEach(func(name, value gjson.Result) bool {
+		parts = append(parts, name.Str+"="+value.String())
+		return true
+	})
+	return strings.Join(parts, " ")
+}
+
+func pathsOf(input gjson.Result) (paths []string) {
+	for _, name := range []string{"file_path", "path", "absolute_path", "notebook_path", "dir_path"} {
+		if path := input.Get(name).Str; path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// textOf gathers the text in a result, which hosts give as a string, a list of parts or an object of either.
+func textOf(result gjson.Result) string {
+	if result.Type != gjson.JSON {
+		return result.Str
+	}
+	values := result.Array()
+	if result.IsObject() {
+		values = nil
+		for _, name := range []string{"text", "stdout", "stderr", "content", "llmContent", "output", "result", "file"} {
+			values = append(values, result.Get(name))
+		}
+	}
+	var parts []string
+	for _, value := range values {
+		if part := textOf(value); part != "" {
+			parts = append(parts, part)
+		}
+	}
+	// Gemini wraps a result, where the same element in a prompt would be a notice to drop.
+	return strings.NewReplacer("<untrusted_context>", "", "</untrusted_context>", "").Replace(strings.Join(parts, "\n"))
+}
+
+// Answer returns a response in the shape that the host accepts, or nothing. Codex drops all of an output with one unknown key.
+func (c Call) Answer(r memfs.Response) []byte {
+	specific := func(pairs ...string) []byte {
+		answer := `{"hookSpecificOutput":{"hookEventName":` + quoted(c.name)
+		for i := 0; i < len(pairs); i += 2 {
+			answer += "," + quoted(pairs[i]) + ":" + quoted(pairs[i+1])
+		}
+		return []byte(answer + "}}\n")
+	}
+	switch {
+	case r.Repair != "":
+		return []byte(`{"decision":"block","reason":` + quoted(r.Repair) + "}\n")
+	case r.Deny != "" && c.Host == geminiName:
+		return []byte(`{"decision":"deny","reason":` + quoted(r.Deny) + "}\n")
+	case r.Deny != "":
+		return specific("permissionDecision", "deny", "permissionDecisionReason", r.Deny)
+	case r.Context != "":
+		return specific("additionalContext", r.Context)
+	}
+	return nil
+}
+
+func quoted(s string) string { return string(bytes.TrimSpace(archive.Encode(s))) }

@@ -34,7 +34,6 @@ func main() {
 
 func simplified() []string {
 	dump := filepath.Join(os.TempDir(), "TSCharacters.txt")
-	defer os.Remove(dump)
 	if out, err := exec.Command("opencc_dict", "-i", "/usr/share/opencc/TSCharacters.ocd2", "-o", dump, "-f", "ocd2", "-t", "text").CombinedOutput(); err != nil {
 		log.Fatalf("opencc_dict: %v: %s", err, out)
 	}
@@ -44,6 +43,7 @@ func simplified() []string {
 			pairs = append(pairs, row[0]+row[1])
 		}
 	}
+	os.Remove(dump)
 	return pairs
 }
 

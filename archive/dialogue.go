@@ -1,0 +1,64 @@
+package archive
+
+import (
+	"strings"
+	"time"
+
+	"memfs/internal/text"
+)
+
+const dialogueFolder = "dialogue/"
+
+// A Turn is a row of the dialogue log.
+type Turn struct {
+	ID string `json:"id"`
+	// Time carries the writer's offset, so that the turn keeps its local date on any machine.
+	Time    string `json:"time"`
+	Session string `json:"session"`
+	// Speaker is "user", "assistant", "tool" or "system".
+	Speaker string `json:"speaker"`
+	// Kind is "", or one of the kinds below.
+	Kind    string `json:"kind,omitempty"`
+	Text    string `json:"text"`
+	Project string `json:"project,omitempty"`
+	// Scope is "session" for a turn that no other session may recall.
+	Scope string `json:"scope,omitempty"`
+	Host  string `json:"host,omitempty"`
+	// Context is how many times the session had been compacted.
+	Context int `json:"context,omitempty"`
+}
+
+// Kinds of turn that are not speech.
+const (
+	CompactionKind = "compaction"
+	FailureKind    = "failure" // of a tool
+	TaskKind       = "task"    // task state that was imported
+)
+
+// TimeLayout is RFC 3339 with +00:00 for Z, since a Z time is read as having no place.
+const TimeLayout = "2006-01-02T15:04:05-07:00"
+
+// SessionScope returns the name under which what belongs to one session alone is kept, as if it were a project.
+func SessionScope(session string) string { return "session:" + session }
+
+func dialogueName(t time.Time, writer string) string {
+	return DialoguePrefix(t) + writer + ".jsonl"
+}
+
+// DialoguePrefix is how the paths of a day's logs start. They sort by day.
+func DialoguePrefix(t time.Time) string { return dialogueFolder + t.Format("2006/01-02.") }
+
+// IsOwn reports whether a path is one of the logs that memfs writes, on this machine or another.
+func IsOwn(name string) bool {
+	return formatOf(name) == jsonLines && (strings.HasPrefix(name, dialogueFolder) || strings.HasPrefix(name, recordsFolder))
+}
+
+func (p *Passage) readTurn(scope, kind string) {
+	if scope == "session" {
+		p.Project = SessionScope(p.Session)
+	}
+	p.Keys = []text.Term{TurnKey(p.Turn), SessionKey(p.Session)}
+	if p.Role == User || kind == TaskKind {
+		p.Keys = append(p.Keys, SaidInSessionKey(p.Session), SaidInProjectKey(p.Project))
+	}
+}

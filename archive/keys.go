@@ -1,0 +1,51 @@
+package archive
+
+import (
+	"strings"
+
+	"memfs/internal/text"
+)
+
+// Keys find rows by an exact value, through the same index as words. That makes the index the ledger's cache too:
+// the state of one record is a few lookups away, however many records there are.
+
+// TurnKey finds a captured turn, and the purges that name it.
+func TurnKey(id string) text.Term { return text.Key("turn", id) }
+
+// SessionKey finds a session's turns.
+func SessionKey(session string) text.Term { return text.Key("session", session) }
+
+// SaidInSessionKey finds what the user said in a session.
+func SaidInSessionKey(session string) text.Term { return text.Key("said in session", session) }
+
+// SaidInProjectKey finds what the user said in a project.
+func SaidInProjectKey(project string) text.Term {
+	return text.Key("said in project", strings.ToLower(project))
+}
+
+// RecordKey finds a record's rows, and the events that name it.
+func RecordKey(id string) text.Term { return text.Key("record", id) }
+
+// OccurrenceKey finds the row of one saying, and the events that name it.
+func OccurrenceKey(occurrence string) text.Term { return text.Key("occurrence", occurrence) }
+
+// UndoKey finds the events that undo an event.
+func UndoKey(event string) text.Term { return text.Key("undo", event) }
+
+// EventKey finds the events of a kind.
+func EventKey(kind string) text.Term { return text.Key("event", kind) }
+
+// ConstraintKey finds a project's constraints.
+func ConstraintKey(project string) text.Term { return text.Key("constraint", strings.ToLower(project)) }
+
+// FrameKey finds the records that differ only in a value.
+func FrameKey(frame string) text.Term { return text.Key("frame", frame) }
+
+// RetiredWordKey finds the events that retired a statement with this word.
+func RetiredWordKey(fingerprint string) text.Term { return text.Key("retired word", fingerprint) }
+
+// SkillKey finds the rules of a skill.
+func SkillKey(name, project string) text.Term { return text.Key("skill", name+" "+project) }
+
+// ForeignKey finds the records of dsh-memory-core.
+func ForeignKey() text.Term { return text.Key("foreign", "") }

@@ -1,0 +1,240 @@
+package archive
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"memfs/internal/dates"
+	"memfs/internal/secret"
+	"memfs/internal/text"
+)
+
+const recordsFolder = "records/"
+
+func ledgerName(writer string) string { return recordsFolder + "structured." + writer + ".jsonl" }
+
+// IsLedger reports whether a file holds records: memfs's own, a sync tool's copy of one, or dsh-memory-core's.
+func IsLedger(name string) bool {
+	return formatOf(name) == jsonLines && (strings.HasPrefix(name, recordsFolder) || path.Base(name) == "structured.jsonl")
+}
+
+// Types of record.
+const (
+	Fact         = "fact"
+	Decision     = "decision"
+	Constraint   = "constraint"
+	Preference   = "preference"
+	OpenQuestion = "open_question"
+	Proposal     = "proposal"
+)
+
+// Origins of a record.
+const (
+	// Derived records quote a passage, and last only as long as it does.
+	Derived    = "derived"
+	Remembered = "remembered"
+	Imported   = "imported"
+	// FromSkill records are the rules of a SKILL.md.
+	FromSkill = "skill"
+)
+
+// A Record is a row of the ledger for one saying of a statement. docs/format.md describes the fields.
+type Record struct {
+	ID         string  `json:"id"`
+	Type       string  `json:"type"`
+	Fact       string  `json:"fact"`
+	Quote      string  `json:"quote"`
+	SourceID   string  `json:"source_id"`
+	EventTime  string  `json:"event_time"`
+	Status     string  `json:"status"`
+	Supersedes *string `json:"supersedes"`
+	CreatedAt  string  `json:"created_at"`
+
+	Occurrence string   `json:"occurrence"`
+	Origin     string   `json:"origin"`
+	Project    string   `json:"project,omitempty"`
+	SaidIn     string   `json:"said_in,omitempty"`
+	Session    string   `json:"session,omitempty"`
+	Turn       string   `json:"turn,omitempty"`
+	Frame      string   `json:"frame,omitempty"`
+	Conditions []string `json:"conditions,omitempty"`
+	Numbers    []string `json:"numbers,omitempty"`
+	Tags       []string `json:"tags,omitempty"`
+	Aliases    []string `json:"aliases,omitempty"`
+	Review     string   `json:"review,omitempty"`
+}
+
+// Kinds of event.
+const (
+	Supersede = "supersede"
+	Forget    = "forget"
+	Purge     = "purge"
+	Conflict  = "conflict"
+	Pin       = "pin"
+	Accept    = "accept"
+	// Restore undoes other events, of any kind but Purge.
+	Restore = "restore"
+)
+
+// An Event is a row of the ledger for something that happened to a record. It never holds the record's text.
+type Event struct {
+	ID           string   `json:"id"`
+	Kind         string   `json:"event"`
+	Record       string   `json:"record,omitempty"`
+	Occurrences  []string `json:"occurrences,omitempty"`
+	By           string   `json:"by,omitempty"`
+	ByOccurrence string   `json:"by_occurrence,omitempty"`
+	Undoes       []string `json:"undoes,omitempty"`
+	Turns        []string `json:"turns,omitempty"`
+	Words        []string `json:"words,omitempty"`
+	Reason       string   `json:"reason,omitempty"`
+	EventTime    string   `json:"event_time,omitempty"`
+	CreatedAt    string   `json:"created_at"`
+}
+
+// readLedgerRow is by hand because a prompt reads a few rows, and reflection's first use costs more than all of them.
+func readLedgerRow(raw string) (Passage, bool) {
+	var r Record
+	var e Event
+	gjson.Parse(raw).ForEach(func(key, value gjson.Result) bool {
+		if field := stringField(&r, &e, key.Str); field != nil {
+			*field = value.Str
+		} else if list := listField(&r, &e, key.Str); list != nil {
+			for _, item := range value.Array() {
+				*list = append(*list, item.Str)
+			}
+		} else if key.Str == "supersedes" && value.Str != "" {
+			r.Supersedes = &value.Str
+		}
+		return true
+	})
+	if e.Kind != "" {
+		e.ID, e.EventTime, e.CreatedAt = r.ID, r.EventTime, r.CreatedAt
+		return e.Passage(), true
+	}
+	return r.Passage(), r.ID != "" && r.Quote != ""
+}
+
+func stringField(r *Record, e *Event, name string) *string {
+	switch name {
+	case "id":
+		return &r.ID
+	case "type":
+		return &r.Type
+	case "fact":
+		return &r.Fact
+	case "quote":
+		return &r.Quote
+	case "source_id":
+		return &r.SourceID
+	case "event_time":
+		return &r.EventTime
+	case "status":
+		return &r.Status
+	case "created_at":
+		return &r.CreatedAt
+	case "occurrence":
+		return &r.Occurrence
+	case "origin":
+		return &r.Origin
+	case "project":
+		return &r.Project
+	case "said_in":
+		return &r.SaidIn
+	case "session":
+		return &r.Session
+	case "turn":
+		return &r.Turn
+	case "frame":
+		return &r.Frame
+	case "review":
+		return &r.Review
+	case "event":
+		return &e.Kind
+	case "record":
+		return &e.Record
+	case "by":
+		return &e.By
+	case "by_occurrence":
+		return &e.ByOccurrence
+	case "reason":
+		return &e.Reason
+	}
+	return nil
+}
+
+func listField(r *Record, e *Event, name string) *[]string {
+	switch name {
+	case "conditions":
+		return &r.Conditions
+	case "numbers":
+		return &r.Numbers
+	case "tags":
+		return &r.Tags
+	case "aliases":
+		return &r.Aliases
+	case "occurrences":
+		return &e.Occurrences
+	case "undoes":
+		return &e.Undoes
+	case "turns":
+		return &e.Turns
+	case "words":
+		return &e.Words
+	}
+	return nil
+}
+
+// Foreign reports whether dsh-memory-core wrote the record. Such a one stands for a whole section of its dialogue file.
+func (r *Record) Foreign() bool { return r.Origin == "" }
+
+// Passage returns the record as the index takes it. It has text to search only if no other passage stands for it:
+// it was remembered or imported, or it holds more widely than the project where it was said.
+func (r *Record) Passage() Passage {
+	if r.Origin != Derived { // whoever wrote the row may not have masked it
+		r.Quote, r.Fact = secret.Mask(r.Quote), secret.Mask(r.Fact)
+	}
+	r.Occurrence = cmp.Or(r.Occurrence, r.ID)
+	p := Passage{Record: r, Project: r.Project, Session: r.Session, Keys: []text.Term{RecordKey(r.ID), OccurrenceKey(r.Occurrence)}}
+	if r.Origin == Remembered || r.Origin == Imported || r.Origin == FromSkill || r.SaidIn != "" {
+		p.Text, p.Time = tidy(r.Quote), dates.ParseStamp(r.EventTime)
+		p.Labels = strings.Join(r.Aliases, "\n") + "\n" + strings.Join(r.Tags, "\n")
+	}
+	if r.Type == Proposal {
+		p.Role = Assistant
+	}
+	if r.Type == Constraint {
+		p.Keys = append(p.Keys, ConstraintKey(r.Project))
+	}
+	if r.Frame != "" {
+		p.Keys = append(p.Keys, FrameKey(r.Frame))
+	}
+	if r.Origin == FromSkill && len(r.Tags) > 0 {
+		p.Keys = append(p.Keys, SkillKey(r.Tags[0], r.Project))
+	}
+	if r.Foreign() {
+		p.Keys = append(p.Keys, ForeignKey())
+	}
+	return p
+}
+
+// Passage returns the event as the index takes it.
+func (e *Event) Passage() Passage {
+	p := Passage{Event: e, Keys: []text.Term{EventKey(e.Kind), RecordKey(e.Record)}}
+	add := func(key func(string) text.Term, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				p.Keys = append(p.Keys, key(value))
+			}
+		}
+	}
+	add(RecordKey, e.By)
+	add(OccurrenceKey, e.Occurrences...)
+	add(UndoKey, e.Undoes...)
+	add(TurnKey, e.Turns...)
+	add(RetiredWordKey, e.Words...)
+	return p
+}

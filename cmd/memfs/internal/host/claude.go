@@ -1,0 +1,38 @@
+package host
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/tailscale/hujson"
+
+	"memfs/cmd/memfs/internal/shell"
+)
+
+const claudeName = "claude-code"
+
+func claude() *Host {
+	// On Windows, Claude Code runs hooks in Git Bash.
+	h := &Host{Name: claudeName, Title: "Claude Code", program: "claude", home: homeFolder("CLAUDE_CONFIG_DIR", ".claude"), promptEvent: "UserPromptSubmit", windowsShell: shell.POSIX}
+	h.hooks = filepath.Join(h.home, "settings.json")
+	h.skillFolders = []string{".claude/skills"}
+	h.skillIsOff = func(dir string) bool { return h.setting("skillOverrides").Map()[filepath.Base(dir)].Str == "off" }
+	servers := h.home + ".json"
+	if os.Getenv("CLAUDE_CONFIG_DIR") != "" {
+		servers = filepath.Join(h.home, ".claude.json")
+	}
+	h.files = []settingsFile{
+		jsonSettings(h.hooks, func(f *jsonFile, t *Target) error {
+			const permission = "mcp__memfs"
+			path, isOurs := []string{"permissions", "allow"}, func(v hujson.Value) bool { return string(plainJSON(v)) == `"`+permission+`"` }
+			if t == nil {
+				f.drop(path, isOurs)
+			} else if err := f.add(path, permission, isOurs); err != nil {
+				return err
+			}
+			return h.editHooks(f, t, 1, "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostCompact", "Stop")
+		}),
+		jsonSettings(servers, func(f *jsonFile, t *Target) error { return editServer(f, t, "type", "stdio") }),
+	}
+	return h
+}

@@ -1,0 +1,98 @@
+package host
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const dshName = "dsh"
+
+//go:embed dsh-plugin.mjs
+var dshPlugin []byte
+
+// dsh loads the plugin through the patch that applies to every profile, which needs no package manager.
+func dsh() *Host {
+	h := &Host{Name: dshName, Title: "DeepSeek Harness", program: "dsh", home: homeFolder("DSH_HOME", ".dsh")}
+	plugin := filepath.Join(h.home, "memfs.mjs")
+	h.files = []settingsFile{
+		{plugin, func(_ []byte, t *Target, _ []string) ([]byte, error) {
+			if t == nil {
+				return nil, nil
+			}
+			return dshPlugin, nil
+		}},
+		{filepath.Join(h.home, "cordis.patch.yml"), func(content []byte, t *Target, _ []string) ([]byte, error) { return editDSHPatch(content, t, plugin) }},
+	}
+	return h
+}
+
+const (
+	dshRowStart = "- insert: [{id: memfs, "
+	// dshEmptyList is what a patch that was [] is kept as, since rows cannot follow that.
+	dshEmptyList = "#memfs: []"
+)
+
+func editDSHPatch(content []byte, t *Target, plugin string) ([]byte, error) {
+	if err := checkDSHPatch(content); err != nil {
+		return nil, err
+	}
+	row := ""
+	if t != nil {
+		row = fmt.Sprintf("%sname: %s, config: {binary: %s, dir: %s}}]\n", dshRowStart, quoted(moduleName(plugin)), quoted(t.Binary), quoted(t.Dir))
+	}
+	var out strings.Builder
+	for line := range strings.Lines(string(content)) {
+		switch trimmed := strings.TrimSpace(line); {
+		case strings.HasPrefix(line, dshRowStart):
+			line, row = row, ""
+		case trimmed == "[]" && t != nil:
+			line = strings.Replace(line, "[]", dshEmptyList, 1)
+		case trimmed == dshEmptyList && t == nil && bytes.Count(content, []byte("\n- ")) <= 1:
+			line = strings.Replace(line, dshEmptyList, "[]", 1)
+		}
+		out.WriteString(line)
+	}
+	if row != "" && out.Len() > 0 && !strings.HasSuffix(out.String(), "\n") {
+		row = "\n" + row
+	}
+	edited := []byte(out.String() + row)
+	if checkDSHPatch(edited) != nil {
+		return nil, errors.New("its rows must each start with \"- \" at the margin for memfs to add one")
+	}
+	return edited, nil
+}
+
+// moduleName gives a path as Node imports it, where a drive letter would pass for a scheme.
+func moduleName(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+func checkDSHPatch(content []byte) error {
+	var document yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(content))
+	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if len(document.Content) > 0 && document.Content[0].Kind != yaml.SequenceNode || !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
+		return errors.New("it is not one list of rows")
+	}
+	return nil
+}
+
+func adaptDSH(c *Call, f fields) {
+	c.Host, c.HasRules, c.Mute = dshName, true, true
+	for _, skill := range f["skills"].Array() {
+		c.Skills = append(c.Skills, skill.Str)
+	}
+	c.Failed = c.Failed || strings.Contains(c.Text, "[exit code: ") && !strings.Contains(c.Text, "[exit code: 0]")
+}

@@ -1,0 +1,39 @@
+package host
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"memfs/cmd/memfs/internal/shell"
+)
+
+const geminiName = "gemini"
+
+func gemini() *Host {
+	h := &Host{Name: geminiName, Title: "Gemini CLI", program: "gemini", promptEvent: "BeforeAgent", windowsShell: shell.PowerShell}
+	h.home = filepath.Join(homeFolder("GEMINI_CLI_HOME", ""), ".gemini")
+	h.hooks = filepath.Join(h.home, "settings.json")
+	h.skillFolders = []string{".gemini/skills", ".agents/skills"}
+	h.skillIsOff = func(dir string) bool {
+		return slices.ContainsFunc(h.setting("skills.disabled").Array(), func(name gjson.Result) bool { return name.Str == filepath.Base(dir) })
+	}
+	h.files = []settingsFile{jsonSettings(h.hooks, func(f *jsonFile, t *Target) error {
+		return errors.Join(h.editHooks(f, t, 1000, "SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"), editServer(f, t, "trust", true))
+	})}
+	return h
+}
+
+func adaptGemini(c *Call, f fields) {
+	// Text given at the start is glued to the first prompt, and on a resume Gemini drops that whole message.
+	c.Host, c.Mute = geminiName, true
+	if c.ID == "" && c.name == "BeforeAgent" {
+		c.ID = f["timestamp"].Str
+	}
+	if _, code, ok := strings.Cut(c.Text, "Exit Code: "); c.name == "AfterTool" {
+		c.Failed = f["tool_response"].Get("error").Exists() || ok && !strings.HasPrefix(code, "0")
+	}
+}

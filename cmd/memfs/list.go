@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memfs"
+	"memfs/consolidate"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	var options memfs.ListOptions
+	command := &cobra.Command{
+		Use:   "list",
+		Short: "List the records that hold, oldest first",
+		Args:  cobra.NoArgs,
+		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, _ []string) error {
+			records, err := m.List(ctx, options)
+			if err != nil {
+				return err
+			}
+			return a.report(map[string]any{"records": records}, func() {
+				for _, r := range records {
+					printRecord(r.State, fmt.Sprintf("%s:%d", r.Path, r.Line))
+				}
+				if len(records) == 0 {
+					note("no records; `memfs consolidate` makes them from notes, and `memfs remember` saves one")
+				}
+			})
+		}),
+	}
+	flags := command.Flags()
+	flags.BoolVar(&options.All, "all", false, "include superseded and forgotten records")
+	flags.StringVar(&options.Type, "type", "", "only this `type`")
+	flags.StringVar(&options.Tag, "tag", "", "only this `tag`")
+	flags.StringVar(&options.Project, "project", "", "leave out other projects than this `name`")
+	flags.BoolVar(&options.Conflicts, "conflicts", false, "only records in an unsettled conflict")
+	return command
+}
+
+func printRecord(r consolidate.State, source string) {
+	about := []string{r.Type, strings.Replace(r.EventTime, "T", " ", 1), r.Project, source}
+	var marks []string
+	if r.SupersededBy != "" {
+		marks = append(marks, "superseded by "+r.SupersededBy)
+	} else if r.Status != consolidate.Active {
+		marks = append(marks, r.Status)
+	}
+	if r.Pinned {
+		marks = append(marks, "pinned")
+	}
+	if len(r.Conflicts) > 0 {
+		marks = append(marks, "conflicts with "+strings.Join(r.Conflicts, ", "))
+	}
+	line := []string{cited.of(r.ID), faint.of(strings.Join(slices.DeleteFunc(about, func(s string) bool { return s == "" }), " ")), highlight.of(strings.Join(marks, "; "))}
+	fmt.Printf("%s\n%s\n", strings.TrimSpace(strings.Join(line, " ")), indent(printable(r.Quote)))
+}

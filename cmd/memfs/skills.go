@@ -1,0 +1,49 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memfs"
+	"memfs/archive"
+)
+
+func (a *app) skillsCommand() *cobra.Command {
+	var history bool
+	command := &cobra.Command{
+		Use:   "skills [NAME]",
+		Short: "List the indexed skills, or one skill's rules",
+		Long:  "List the indexed skills, or one skill's rules. A host's skills are indexed when a session starts,\nand SKILL.md files in the folder also by consolidate.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, args []string) error {
+			if len(args) == 0 {
+				return a.report(map[string]any{"skills": m.Skills()}, func() { printSkills(m.Skills()) })
+			}
+			rules, err := m.List(ctx, memfs.ListOptions{Tag: args[0], All: history})
+			if err != nil {
+				return err
+			}
+			rules = slices.DeleteFunc(rules, func(r memfs.Record) bool { return r.Origin != archive.FromSkill })
+			return a.report(map[string]any{"records": rules}, func() {
+				for _, rule := range rules {
+					printRecord(rule.State, rule.SourceID)
+				}
+			})
+		}),
+	}
+	command.Flags().BoolVar(&history, "all", false, "include the rules of earlier versions")
+	return command
+}
+
+func printSkills(skills []memfs.Skill) {
+	for _, s := range skills {
+		fmt.Println(cited.of(s.Name+"@"+s.Version), faint.of(strings.Join(strings.Fields(strings.Join(s.Hosts, ",")+" "+s.Project), " ")), printable(s.Path))
+	}
+	if len(skills) == 0 {
+		note("no skill has been indexed")
+	}
+}

@@ -1,0 +1,187 @@
+// Package consolidate turns passages into quoted records, and folds the ledger into what holds now.
+//
+// Sentences are classified (sentence.go), the lasting ones become statements (statement.go), each is compared with
+// what was said before (correction.go), and the result is rows for the ledger (pass.go). The state of a record is
+// a fold over those rows (ledger.go) that does not depend on their order or repetition.
+package consolidate
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"memfs/archive"
+	"memfs/internal/dates"
+	"memfs/internal/text"
+)
+
+// voice is whose words a passage holds, which decides what they may become.
+type voice uint8
+
+const (
+	nobody    voice = iota // tool output, host notices, and skills, which have rules instead
+	assistant              // proposals only
+	stranger               // notes at large, which may be clipped from anywhere: no constraints, no corrections
+	owner
+)
+
+// Voices tells whose words a passage holds.
+type Voices struct {
+	// UserNames are the speakers, besides "user", who are the user.
+	UserNames []string
+}
+
+func (v Voices) of(p *archive.Passage) voice {
+	switch {
+	case p.Role == archive.Tool, p.Text == "", path.Base(p.Path) == "SKILL.md", p.Record != nil && p.Record.Origin == archive.FromSkill:
+		return nobody
+	case p.Role == archive.Assistant:
+		return assistant
+	case p.Role == archive.User, p.Record != nil, slices.ContainsFunc(v.UserNames, func(name string) bool { return strings.EqualFold(name, p.Speaker) }):
+		return owner
+	case isDiary(p.Path) && !strings.HasSuffix(p.Path, ".jsonl"):
+		return owner
+	}
+	return stranger
+}
+
+// isDiary recognises the diary and daily notes: by name, by a folder's name, or by a name that is only a date.
+func isDiary(name string) bool {
+	name = strings.TrimSuffix(name, path.Ext(name))
+	for part := range strings.SplitSeq(strings.ToLower(name), "/") {
+		if part, _, _ = strings.Cut(part, ".sync-conflict"); slices.Contains([]string{"diary", "journal", "journals", "daily", "daily notes", "日记", "日記"}, part) {
+			return true
+		}
+	}
+	base := path.Base(name)
+	return base[0] >= '0' && base[0] <= '9' && (dates.ReadTitle(base, 0).OnlyDate() || dates.ReadTitle(name, 0).OnlyDate())
+}
+
+// A statement is a sentence that lasts, with its type.
+type statement struct {
+	*sentence
+	kind string
+}
+
+// statementsOf picks the sentences worth a record.
+func statementsOf(p *archive.Passage, who voice, sentences []sentence) (statements []statement) {
+	const mostProposals = 4
+	// Beside a question or request, statements mostly set up the task. After a request that names its material, they are that material.
+	var hasTask, inMaterial bool
+	for _, s := range sentences {
+		hasTask = hasTask || s.mood == asks || s.mood == requests || s.mood == pastes
+		inMaterial = inMaterial || s.mood != claims && s.cues.Has("material")
+	}
+	isTurn := p.Role != archive.NoRole
+	for i := range sentences {
+		s := &sentences[i]
+		if s.mood == pastes || s.mood == asks || countWords(s.lower) < fewestWords && !s.remember && !s.cues.Has("personal", "preference") {
+			continue
+		}
+		if who == assistant {
+			if s.cues.Has("proposal") && len(statements) < mostProposals {
+				statements = append(statements, statement{s, archive.Proposal})
+			}
+			continue
+		}
+		kind := s.kind(who)
+		marked := s.remember || s.cues.Has("lasting") && kind == archive.Constraint
+		switch {
+		case s.mood != claims:
+		case marked:
+			statements = append(statements, statement{s, kind})
+		case isTurn && inMaterial, isTurn && hasTask && !s.standsBesideTask(kind, len(sentences)):
+		case kind != archive.Fact || s.isPlainFact(isTurn):
+			statements = append(statements, statement{s, kind})
+		}
+	}
+	return statements
+}
+
+func (s *sentence) kind(who voice) string {
+	switch {
+	case s.cues.Has("open"):
+		return archive.OpenQuestion
+	case s.cues.Has("decision"):
+		return archive.Decision
+	case s.isRule() && who == owner:
+		return archive.Constraint
+	case s.cues.Has("preference"):
+		return archive.Preference
+	}
+	return archive.Fact
+}
+
+// standsBesideTask reports whether a statement is about the user's world although it comes with a task.
+func (s *sentence) standsBesideTask(kind string, sentences int) bool {
+	if s.cues.Has("own") {
+		return kind != archive.Fact || s.isPersonal() || s.cues.Has("work") || strings.HasPrefix(s.lower, "our ") || strings.HasPrefix(s.lower, "we ") ||
+			strings.HasPrefix(s.lower, "my ") || strings.HasPrefix(s.lower, "我们") || strings.HasPrefix(s.lower, "我的")
+	}
+	return kind == archive.Decision || kind == archive.Constraint && s.cues[0].Start == 0 && s.cues[0].Is("constraint") || sentences == 2 && s.cues.Has("work")
+}
+
+// isPlainFact reports whether an unmarked sentence says something that outlasts the moment.
+func (s *sentence) isPlainFact(isTurn bool) bool {
+	if !isTurn {
+		return countWords(s.lower) > fewestWords || s.cues.Has("verb", "own")
+	}
+	for _, cue := range s.cues {
+		if cue.Is("passing") && (cue.Start == 0 || cue.End-cue.Start > len("those")) {
+			return false
+		}
+	}
+	// A few words with neither a verb nor a full stop are a search, a title or a nudge.
+	last, _ := utf8.DecodeLastRuneInString(s.lower)
+	return s.cues.Has("verb", "own") || unicode.IsPunct(last) && countWords(s.lower) > fewestWords || strings.ContainsAny(s.lower, "0123456789")
+}
+
+// isPersonal reports whether a sentence is a lasting one about the user, which holds in every project.
+func (s *sentence) isPersonal() bool {
+	if strings.Contains(s.lower, "this project") || strings.Contains(s.lower, "this repo") || strings.Contains(s.lower, "这个项目") || strings.Contains(s.lower, "本项目") {
+		return false
+	}
+	aboutMe := s.cues.Has("singular", "personal") || s.cues.Has("preference") && (strings.HasPrefix(s.lower, "i") || strings.HasPrefix(s.lower, "my "))
+	return aboutMe && s.cues.Has("preference") || !s.cues.Has("work") && (s.cues.Has("personal") || s.cues.Has("kin") && s.cues.Has("own"))
+}
+
+// Describe fills in what a record's quote says about itself: its type unless that is set, numbers and conditions.
+// It reports whether the quote is a lasting statement about the user.
+func Describe(r *archive.Record) (personal bool) {
+	s := readSentence(r.Quote)
+	s.describe(r, owner)
+	return s.isPersonal()
+}
+
+func (s *sentence) describe(r *archive.Record, who voice) {
+	r.Quote, r.Fact, r.Status = s.quote, s.fact, Active
+	if r.Type == "" {
+		r.Type = s.kind(who)
+	}
+	if r.Numbers = numbersIn(s.fact); len(r.Numbers) > 0 && r.Conditions == nil {
+		r.Conditions = conditionsIn(s.fact)
+	}
+}
+
+// conditionsIn returns the clauses that say when a sentence's numbers hold.
+func conditionsIn(fact string) (conditions []string) {
+	const most = 8
+	clauses := strings.FieldsFunc(strings.NewReplacer(", ", "，").Replace(fact), func(r rune) bool { return strings.ContainsRune("，；;(（)）", r) })
+	for _, clause := range clauses {
+		clause = strings.TrimRight(strings.TrimSpace(clause), ".。")
+		lower := text.Fold(clause)
+		cue, found := statementWords().Find(lower).First("condition")
+		if !found || len(conditions) == most {
+			continue
+		}
+		// A clause that is the statement itself gives only its tail: "… is 120 ms [under 500 users]".
+		if lower[cue.Start] < utf8.RuneSelf && cue.Start > 0 {
+			conditions = append(conditions, lastRunes(clause, utf8.RuneCountInString(lower[cue.Start:])))
+		} else if len(clauses) > 1 {
+			conditions = append(conditions, clause)
+		}
+	}
+	return conditions
+}

@@ -1,0 +1,195 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"memfs"
+	"memfs/consolidate"
+)
+
+// A correctionCase is a statement and a later message, which corrects it or only looks as if it did.
+type correctionCase struct {
+	ID       string   `json:"id"`
+	Language string   `json:"lang"`
+	Kind     string   `json:"kind"`
+	Via      string   `json:"via"`
+	Before   []string `json:"before"`
+	Others   []string `json:"others"`
+	Adjacent bool     `json:"adjacent"`
+	After    string   `json:"after"`
+	Question string   `json:"question"`
+}
+
+func (c correctionCase) corrects() bool { return c.Kind == "correction" }
+
+func loadCorrections(pattern string) (cases []correctionCase) {
+	for _, path := range must(filepath.Glob(filepath.Join("eval/testdata/corrections", pattern))) {
+		cases = append(cases, readRows[correctionCase](path)...)
+	}
+	return cases
+}
+
+// fitCorrections is logistic regression over the signs. The bias is then moved until next to no true statement is retired.
+func fitCorrections(cases []correctionCase) consolidate.Signs {
+	const wrongShare = 0.004
+	type example struct {
+		signs  consolidate.Signs
+		target float32
+		weight float32
+	}
+	var examples []example
+	add := func(earlier string, c correctionCase, adjacent bool, target, weight float32) {
+		if signs := consolidate.SignsOf(earlier, c.After, adjacent); signs != nil {
+			examples = append(examples, example{signs, target, weight})
+		}
+	}
+	for i, c := range cases {
+		add(c.Before[0], c, c.Adjacent, float32(one(c.corrects())), 1+float32(one(!c.corrects())))
+		for _, other := range c.Others {
+			add(other, c, false, 0, 0.5)
+		}
+		// In a real memory most statements that share a word with a message have nothing to do with it.
+		for step := 1; step <= 60; step++ {
+			if other := cases[(i+step*7)%len(cases)]; other.Language == c.Language && other.Question != c.Question {
+				add(other.Others[0], c, false, 0, 0.2)
+			}
+		}
+	}
+	known := consolidate.Signs{}
+	for _, e := range examples {
+		maps.Copy(known, e.signs)
+	}
+	names := slices.Sorted(maps.Keys(known))
+	features := make([]float32, len(names))
+	fitted := descend(len(names), len(examples), 150, 8e-4, func(i int, weights, sum []float32) {
+		for j, name := range names {
+			features[j] = examples[i].signs[name]
+		}
+		addScaled(sum, features, examples[i].weight*(float32(1/(1+math.Exp(-float64(dot(weights, features)))))-examples[i].target))
+	})
+	for j, name := range names {
+		known[name] = fitted[j]
+	}
+	var lookalikes []float32
+	for _, c := range cases {
+		if signs := consolidate.SignsOf(c.Before[0], c.After, c.Adjacent); !c.corrects() && signs != nil {
+			lookalikes = append(lookalikes, signs.Odds(known))
+		}
+	}
+	slices.Sort(lookalikes)
+	known["bias"] -= lookalikes[int(float64(len(lookalikes))*(1-wrongShare))-1] + 0.05
+	return known
+}
+
+func formatSigns(weights consolidate.Signs) string {
+	var out strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(weights)) {
+		fmt.Fprintf(&out, "%-20s %6.2f\n", name, weights[name])
+	}
+	return out.String()
+}
+
+// An outcome is what became of a case, played through the hook or the diary in a memory of its own.
+type outcome struct{ retired, conflict, newShown, otherRetired bool }
+
+func (c correctionCase) play(weights consolidate.Signs) (o outcome) {
+	ctx, dir := context.Background(), must(os.MkdirTemp(scratch, "case"))
+	m := must(memfs.Open(dir))
+	defer m.Close()
+	now := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
+	m.Now, m.CorrectionWeights = func() time.Time { return now }, weights
+	say := func(session, words string) {
+		if now = now.Add(time.Minute); c.Via == "diary" {
+			must(m.Diary(ctx, words))
+		} else {
+			must(m.Handle(ctx, memfs.Event{Kind: memfs.Prompted, Session: session, Text: words}))
+		}
+	}
+	for _, other := range c.Others {
+		say("others", other)
+	}
+	say("first", c.Before[0])
+	if c.Adjacent {
+		say("first", c.After)
+	} else {
+		now = now.AddDate(0, 0, 5)
+		say("later", c.After)
+	}
+	must(m.Consolidate(ctx, memfs.ConsolidateOptions{}))
+	for _, r := range must(m.List(ctx, memfs.ListOptions{All: true})) {
+		if r.Quote == c.Before[0] {
+			o.retired, o.conflict = r.Status != consolidate.Active, len(r.Conflicts) > 0
+		}
+		o.otherRetired = o.otherRetired || slices.Contains(c.Others, r.Quote) && r.Status != consolidate.Active
+	}
+	hits := must(m.Search(ctx, c.Question, memfs.SearchOptions{Limit: 3})).Hits
+	o.newShown = slices.ContainsFunc(hits, func(h memfs.Hit) bool { return strings.Contains(c.After, h.Text) }) &&
+		!slices.ContainsFunc(hits, func(h memfs.Hit) bool { return h.Text == c.Before[0] })
+	return o
+}
+
+// reportCorrections measures on the cases that the rules and weights were made with, and on those that were kept unseen.
+func reportCorrections(prompts []prompt, refit, brief, misses bool) {
+	seen := loadCorrections("seen*.jsonl")
+	weights := fitCorrections(seen)
+	if refit {
+		check(os.WriteFile("consolidate/weights.txt", []byte(formatSigns(weights)), 0o644))
+	}
+	printHeader("Corrections", "Cases", "Corrections", "Won", "Shown as a conflict", "Look-alikes", "Wrongly retired", "Wrongly shown as a conflict", "Bystanders retired")
+	for _, part := range []string{"seen", "seen-2", "unseen"}[:3-one(brief)] {
+		cases := loadCorrections(part + ".jsonl")
+		var won, conflicts, wrong, wrongConflicts, bystanders fraction
+		for i, o := range inParallel(cases, func(c correctionCase) outcome { return c.play(weights) }) {
+			c := cases[i]
+			if bystanders.add(o.otherRetired); c.corrects() {
+				won.add(o.retired && o.newShown)
+				conflicts.add(o.conflict)
+			} else {
+				wrong.add(o.retired)
+				wrongConflicts.add(o.conflict)
+			}
+			if signs := consolidate.SignsOf(c.Before[0], c.After, c.Adjacent); misses && part != "unseen" && (o.retired != c.corrects() || o.otherRetired) {
+				fmt.Printf("miss\t%s\t%.1f\t%s => %s\t%v\n", c.Kind, signs.Odds(weights), c.Before[0], c.After, slices.Sorted(maps.Keys(signs)))
+			}
+		}
+		printRow(part, won.whole, won, conflicts, wrong.whole, wrong.part, wrongConflicts.part, bystanders.part)
+	}
+	reportNoise(prompts, misses)
+}
+
+// reportNoise counts the off-topic prompts that leave a record.
+func reportNoise(prompts []prompt, misses bool) {
+	ctx, m := context.Background(), must(memfs.Open(must(os.MkdirTemp(scratch, "noise"))))
+	defer m.Close()
+	for i, p := range prompts {
+		must(m.Handle(ctx, memfs.Event{Kind: memfs.Prompted, Session: fmt.Sprint(i), Text: p.Text}))
+	}
+	must(m.Consolidate(ctx, memfs.ConsolidateOptions{}))
+	recorded, shares := map[string]string{}, map[string]*fraction{}
+	for _, r := range must(m.List(ctx, memfs.ListOptions{All: true})) {
+		for _, saying := range r.Sayings {
+			recorded[saying.Session] = r.Quote
+		}
+	}
+	for i, p := range prompts {
+		name, quote := p.source+", "+p.language, recorded[fmt.Sprint(i)]
+		if shares[name] == nil {
+			shares[name] = new(fraction)
+		}
+		if shares[name].add(quote != ""); misses && quote != "" {
+			fmt.Printf("noise\t%.120q\t%.100q\n", quote, p.Text)
+		}
+	}
+	printHeader("Off-topic prompts that leave a record", "Prompts", "Share")
+	for _, name := range slices.Sorted(maps.Keys(shares)) {
+		printRow(name, shares[name])
+	}
+}

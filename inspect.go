@@ -1,0 +1,142 @@
+package memfs
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/internal/text"
+	"memfs/recall"
+)
+
+// An Inspection is a record or hit with its source and its history.
+type Inspection struct {
+	// Record is the record, or for a hit that is no record, as much of one as it has.
+	Record
+	// Surroundings are the passages around the source, the source included.
+	Surroundings []Hit  `json:"surroundings"`
+	History      []Step `json:"history"`
+}
+
+// A Step is something that happened to a record.
+type Step struct {
+	Time string `json:"time"`
+	// What is "said", or the kind of event.
+	What string `json:"what"`
+	// Other is the record on the other side of a link, with its words, and Outward says that this record is the one that acted.
+	Other      string `json:"other,omitempty"`
+	OtherQuote string `json:"other_quote,omitempty"`
+	Outward    bool   `json:"outward,omitempty"`
+	Undone     bool   `json:"undone,omitempty"`
+}
+
+// Relation says the step in words that Other can follow: "superseded by", "conflicts with".
+func (s Step) Relation() string {
+	switch {
+	case s.What == archive.Supersede && s.Outward:
+		return "supersedes"
+	case s.What == archive.Supersede && s.Other == "":
+		return "superseded"
+	case s.What == archive.Supersede:
+		return "superseded by"
+	case s.What == archive.Conflict:
+		return "conflicts with"
+	}
+	return s.What
+}
+
+// Inspect shows a record or a hit in full.
+func (m *Memory) Inspect(ctx context.Context, id string) (Inspection, error) {
+	var result Inspection
+	_, err := m.look(ctx, complete, func(v *view) error {
+		named, err := v.resolve(id)
+		if err != nil {
+			return err
+		}
+		if result = (Inspection{History: []Step{}}); named.record == "" {
+			p := named.passages[0]
+			c := censor{view: v, allProjects: true, showRetired: true}
+			hit := c.whole(&p)
+			if v.annotate(&hit); len(hit.Records) != 1 {
+				result.Record = Record{consolidate.State{Record: archive.Record{
+					ID: hit.ID, Type: "passage", Quote: hit.Text, EventTime: hit.Time, Status: consolidate.Active, Project: hit.Project,
+				}}, hit.Path, hit.Line}
+				result.Surroundings, err = v.surroundings(result.Path, result.Line, 2, 2)
+				return err
+			}
+			named.record = hit.Records[0].ID
+		}
+		result.State = v.state(named.record)
+		result.History = v.history(result.State)
+		if found := v.source(&result.State.Record); found != nil {
+			result.Path, result.Line = found.Path, found.LineAt(found.sentence.Start)
+		}
+		if result.Surroundings = []Hit{}; result.Path != "" && !archive.IsLedger(result.Path) && result.Origin != archive.FromSkill {
+			result.Surroundings, err = v.surroundings(result.Path, result.Line, 2, 2)
+		}
+		return err
+	})
+	return result, err
+}
+
+func (v *view) history(state consolidate.State) (steps []Step) {
+	for _, saying := range state.Sayings {
+		steps = append(steps, Step{Time: saying.EventTime, What: "said"})
+	}
+	for _, e := range slices.CompactFunc(slices.Clone(state.History), func(a, b *archive.Event) bool { return a.ID == b.ID }) {
+		step := Step{Time: e.CreatedAt, What: e.Kind, Other: e.By, Outward: e.By == state.ID, Undone: !v.ledger.InForce(e)}
+		if step.Outward {
+			step.Other = e.Record
+		}
+		if other, _ := v.ledger.State(step.Other); other.Status != consolidate.Purged {
+			step.OtherQuote = other.Quote
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// Read returns the passages of a file around a line: some before, the one that holds it, and some after.
+// Only the folder's memory files can be read, with secrets masked and purged text left out.
+func (m *Memory) Read(ctx context.Context, path string, line, before, after int) (passages []Hit, err error) {
+	_, err = m.look(ctx, complete, func(v *view) error {
+		passages, err = v.surroundings(path, line, before, after)
+		return err
+	})
+	return passages, err
+}
+
+func (v *view) surroundings(path string, line, before, after int) ([]Hit, error) {
+	passages, err := v.ix.Around(path, line, before, after)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = hint("`memfs search` shows paths", "%s is not a memory file", path)
+	}
+	hits, c := []Hit{}, censor{view: v, allProjects: true, showRetired: true}
+	for _, p := range passages {
+		if p.Text != "" && c.Admit(&p) {
+			hits = append(hits, c.whole(&p))
+		}
+	}
+	return hits, err
+}
+
+// whole shows all of a passage, but for the sentences that the censor holds back.
+func (c *censor) whole(p *archive.Passage) Hit {
+	hit := recall.Quote(p, text.Span{End: len(p.Text)})
+	hit.Text = withoutSentences(p, func(sentence string) bool { return !c.shows(p, sentence) })
+	return hit
+}
+
+// withoutSentences returns a passage's text with a mark in place of each sentence that is to go.
+func withoutSentences(p *archive.Passage, goes func(sentence string) bool) string {
+	kept := p.Text
+	for _, span := range slices.Backward(archive.Sentences(p.Body())) {
+		if goes(span.Of(p.Body())) {
+			kept = kept[:p.BodyStart+span.Start] + purgedMark + kept[p.BodyStart+span.End:]
+		}
+	}
+	return kept
+}

@@ -1,0 +1,33 @@
+package protocol
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"memfs/internal/text"
+	"memfs/internal/text/words"
+)
+
+// Phrase returns one of memfs's fixed texts in a language, "en" or "zh".
+func Phrase(key, language string) string {
+	for line := range words.Lines("phrases") {
+		if phrase, ok := strings.CutPrefix(line, key+" "+language+" "); ok {
+			return phrase
+		}
+	}
+	return key
+}
+
+// Rules returns the five standing rules.
+func Rules(language string) string { return Phrase("rules", language) }
+
+// Tokens estimates what a text costs a model: a token for each 1.6 CJK characters, or four others.
+func Tokens(s string) int {
+	cjk := 0
+	for _, r := range s {
+		if text.IsCJK(r) {
+			cjk++
+		}
+	}
+	return (cjk*5 + (utf8.RuneCountInString(s)-cjk)*2 + 7) / 8
+}
