@@ -363,7 +363,7 @@ func newStatement(sentences []sentence, old string) (best *sentence) {
 		if s := &sentences[i]; s.canCorrect() {
 			w := readWords(s.fact)
 			signs := c.signs(&w, true)
-			if score := 2*signs["swap"] + signs["topic"] + 0.3*(signs["change"]+signs["now"]+signs["value_ended"]) + 0.1*signs["novelty"]; score > bestScore {
+			if score := 2*signs["swap"] + w.coverage(c.topic) + 0.3*(signs["change"]+signs["now"]+signs["ended_name"]) + 0.02*float32(len(w.words)); score > bestScore {
 				best, bestScore = s, score
 			}
 		}

@@ -138,7 +138,7 @@ func (s *sentence) commandIsNoun() bool {
 	if s.lower[0] >= utf8.RuneSelf {
 		run := text.Span{End: len(text.Cut(s.lower, 4*len("字")))}
 		return singleCharacter(first) && text.Segments(s.lower, run)[0].End > first.End && !strings.ContainsAny(s.lower[first.End:min(len(s.lower), first.End+3)], "一个出") ||
-			strings.HasSuffix(strings.TrimRight(s.lower, "。.!"), "了")
+			strings.HasSuffix(strings.TrimRight(s.lower, "。.!"), "了") && !strings.Contains(s.lower, "一下") && !strings.ContainsAny(first.Of(s.lower), "帮请")
 	}
 	words := strings.Fields(s.lower[first.End:])
 	for i, word := range words[:min(3, len(words))] {

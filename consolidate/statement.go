@@ -15,6 +15,7 @@ import (
 	"memfs/archive"
 	"memfs/internal/dates"
 	"memfs/internal/text"
+	"memfs/internal/text/words"
 )
 
 // voice is whose words a passage holds, which decides what they may become.
@@ -70,11 +71,12 @@ func statementsOf(p *archive.Passage, who voice, sentences []sentence) (statemen
 	const mostProposals = 4
 	// Beside a question or request, statements mostly set up the task. After a request that names its material, they are that material.
 	var hasTask, inMaterial bool
-	for _, s := range sentences {
-		hasTask = hasTask || s.mood == asks || s.mood == requests || s.mood == pastes
-		inMaterial = inMaterial || s.mood != claims && s.cues.Has("material")
-	}
 	isTurn := p.Role != archive.NoRole
+	for i, s := range sentences {
+		task := s.mood == asks || s.mood == requests || s.mood == pastes || isTurn && s.soundsLikeTask()
+		hasTask = hasTask || task
+		inMaterial = inMaterial || task && (s.cues.Has("material") || i == 0 && s.mood != asks && len(sentences) > 2 && strings.Contains(p.Text, "\n"))
+	}
 	for i := range sentences {
 		s := &sentences[i]
 		if s.mood == pastes || s.mood == asks || countWords(s.lower) < fewestWords && !s.remember && !s.cues.Has("personal", "preference") {
@@ -92,7 +94,8 @@ func statementsOf(p *archive.Passage, who voice, sentences []sentence) (statemen
 		case s.mood != claims:
 		case marked:
 			statements = append(statements, statement{s, kind})
-		case isTurn && inMaterial, isTurn && hasTask && !s.standsBesideTask(kind, len(sentences)):
+		case isTurn && (inMaterial || s.soundsLikeTask() && kind == archive.Fact), isTurn && hasTask && !s.standsBesideTask(kind, len(sentences)):
+		case isTurn && len(sentences) > 3 && kind == archive.Fact && !s.cues.Has("own", "work") && !slices.ContainsFunc(sentences, isFirstPerson):
 		case kind != archive.Fact || s.isPlainFact(isTurn):
 			statements = append(statements, statement{s, kind})
 		}
@@ -120,7 +123,35 @@ func (s *sentence) standsBesideTask(kind string, sentences int) bool {
 		return kind != archive.Fact || s.isPersonal() || s.cues.Has("work") || strings.HasPrefix(s.lower, "our ") || strings.HasPrefix(s.lower, "we ") ||
 			strings.HasPrefix(s.lower, "my ") || strings.HasPrefix(s.lower, "我们") || strings.HasPrefix(s.lower, "我的")
 	}
-	return kind == archive.Decision || kind == archive.Constraint && s.cues[0].Start == 0 && s.cues[0].Is("constraint") || sentences == 2 && s.cues.Has("work")
+	return kind == archive.Constraint && s.cues[0].Start == 0 && s.cues[0].Is("constraint") || sentences == 2 && (kind != archive.Fact || s.cues.Has("work") && len(numbersIn(s.fact)) > 0)
+}
+
+func isFirstPerson(s sentence) bool { return s.cues.Has("singular") }
+
+// soundsLikeTask catches the commands and questions that no list names, by their shape: a clause
+// that starts with a verb, or words aimed at the listener. It is for turns; in notes, "Fed the geese" is a fact.
+func (s *sentence) soundsLikeTask() bool {
+	if s.remember || s.isRule() || s.cues.Has("open", "decision") {
+		return false
+	}
+	if s.cues.Has("listener") {
+		return true
+	}
+	for _, cue := range s.cues {
+		if cue.Is("request") && cue.Start > 0 && !s.cues.Has("own") && !singleCharacter(cue) && !strings.HasSuffix(strings.TrimRight(s.lower, "。.!"), "了") {
+			return true
+		}
+	}
+	first, rest, _ := strings.Cut(s.lower, " ")
+	if text.HasCJK(first) {
+		segment := text.Segments(first, text.Span{End: len(text.Cut(first, 4*len("字")))})[0]
+		return segment.Part == words.Verb && !s.cues.Has("own", "copula") && !strings.Contains(s.lower, "了")
+	}
+	use, listed := words.Usage(text.WordForm(first))
+	second, _, _ := strings.Cut(rest, " ")
+	pastOrPlural := strings.HasSuffix(first, "ed") || strings.HasSuffix(first, "s") || strings.HasSuffix(first, "ing") || text.Stem(first) != "" && !strings.HasPrefix(first, text.Cut(text.Stem(first), 3))
+	return !pastOrPlural && !text.IsStopWord(first) && (slices.Contains([]string{"the", "a", "an", "this", "that", "me", "it"}, second) && !strings.HasSuffix(first, ",") && !strings.HasSuffix(first, ":") && !s.cues.Has("own") ||
+		listed && use.Part == words.Verb && !s.cues.Has("verb"))
 }
 
 // isPlainFact reports whether an unmarked sentence says something that outlasts the moment.
@@ -135,7 +166,7 @@ func (s *sentence) isPlainFact(isTurn bool) bool {
 	}
 	// A few words with neither a verb nor a full stop are a search, a title or a nudge.
 	last, _ := utf8.DecodeLastRuneInString(s.lower)
-	return s.cues.Has("verb", "own") || unicode.IsPunct(last) && countWords(s.lower) > fewestWords || strings.ContainsAny(s.lower, "0123456789")
+	return s.cues.Has("own", "copula") || unicode.IsPunct(last) && (countWords(s.lower) > fewestWords || s.cues.Has("verb")) || s.cues.Has("verb") && strings.ContainsAny(s.lower, "0123456789")
 }
 
 // isPersonal reports whether a sentence is a lasting one about the user, which holds in every project.

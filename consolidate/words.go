@@ -85,7 +85,7 @@ func (w *wording) readLatin(plain string, start int) (end int) {
 	span := text.Span{Start: start, End: end}
 	next := word{span, text.WordForm(strings.TrimRight(span.Of(plain), "'")), w.valueKind(span), words.Name, 1}
 	afterNumber := start > 0 && isDigit(plain[start-1])
-	if next.form == "" || afterNumber || w.cues.Covers("empty", span) {
+	if next.form == "" || afterNumber || w.cues.Covers("empty", span) && span.Of(plain) != "Go" {
 		return end
 	}
 	use, listed := words.Usage(next.form)
@@ -95,7 +95,7 @@ func (w *wording) readLatin(plain string, start int) (end int) {
 	before := strings.TrimRight(plain[:start], " ")
 	opensSentence := before == "" || strings.ContainsAny(before[len(before)-1:], ".!?:")
 	capital := unicode.IsUpper(rune(plain[start]))
-	if next.kind == plainWord && (capital && !(opensSentence && listed) || text.HasCJK(plain) || strings.ContainsFunc(span.Of(plain)[1:], unicode.IsUpper)) {
+	if next.kind == plainWord && (capital && !opensSentence || !listed && (capital || end-start <= 4) || text.HasCJK(plain) || strings.ContainsFunc(span.Of(plain)[1:], unicode.IsUpper)) {
 		next.kind, next.part, next.weight = nameWord, words.Name, 1
 		if next.form == "may" {
 			next.kind = monthWord
@@ -116,7 +116,7 @@ func (w *wording) readChinese(start int) (end int) {
 	// Values and phrases of change are cut out first, so that no word is made across them.
 	from := start
 	for _, cue := range w.cues {
-		if kind := w.valueKind(cue.Span); cue.Start >= from && cue.End <= end && (kind != plainWord || cue.Is("change") && !singleCharacter(cue)) {
+		if kind := w.valueKind(cue.Span); cue.Start >= from && cue.End <= end && (kind != plainWord || (cue.Is("change") || cue.Is("stops")) && !singleCharacter(cue)) {
 			w.readSegments(text.Span{Start: from, End: cue.Start})
 			if from = cue.End; kind != plainWord {
 				form := strings.NewReplacer("星期", "周", "礼拜", "周", "周天", "周日").Replace(cue.Of(w.lower))
@@ -131,19 +131,24 @@ func (w *wording) readChinese(start int) (end int) {
 func (w *wording) readSegments(run text.Span) {
 	for _, segment := range text.Segments(w.lower, run) {
 		next := word{segment.Span, segment.Of(w.lower), plainWord, segment.Part, weightOf(segment.Use)}
+		for _, prefix := range []string{"初", "第", "百分之"} {
+			if rest := strings.TrimPrefix(next.form, prefix); strings.Trim(rest, chineseDigits) == "" && rest != "" {
+				next.form = rest
+			}
+		}
 		digits := len(next.form) - len(strings.TrimLeft(next.form, chineseDigits))
 		last := len(w.words) - 1
 		switch {
 		case w.cues.Covers("empty", segment.Span):
 			continue
-		case digits > 0 && len(next.form)-digits <= len("字") && (segment.Part == words.Other || digits == len(next.form)):
-			next.kind, next.weight = numberWord, 1
-			if last >= 0 && w.words[last].End == next.Start && w.words[last].kind == numberWord { // 四千 + 八
+		case digits > 0 && len(next.form)-digits <= 2*len("字") && (segment.Part == words.Other || digits == len(next.form) || strings.HasPrefix(next.form[digits:], "个")):
+			next.kind, next.weight, next.form = numberWord, 1, next.form[:digits]
+			if last >= 0 && w.words[last].End == next.Start && w.words[last].kind == numberWord && w.words[last].End-w.words[last].Start == len(w.words[last].form) { // 四千 + 八
 				w.words[last].End, w.words[last].form = next.End, w.words[last].form+next.form
 				continue
 			}
-		case segment.Part == words.Name:
-			next.kind = nameWord
+		case segment.Part == words.Name, len(next.form) == len("字") && segment.Rarity >= 15:
+			next.kind, next.part = nameWord, words.Name
 		case len(next.form) == len("字"):
 			next.weight *= 0.7
 		}
@@ -171,7 +176,7 @@ func (w *wording) find(wanted word) (share float32, at text.Span) {
 		const shortestRoot = 4
 		for _, o := range w.words { // retrain and retrained, licence and relicensed, injure and injury
 			shorter := min(len(o.form), len(wanted.form))
-			if shorter >= shortestRoot && (strings.Contains(o.form, wanted.form) || strings.Contains(wanted.form, o.form) || shorter > shortestRoot && o.form[:shortestRoot] == wanted.form[:shortestRoot]) {
+			if shorter >= shortestRoot && wanted.kind == plainWord && (strings.Contains(o.form, wanted.form) || strings.Contains(wanted.form, o.form) || shorter > shortestRoot && o.form[:shortestRoot] == wanted.form[:shortestRoot]) {
 				return 0.7, o.Span
 			}
 		}
@@ -230,5 +235,46 @@ func (w *wording) ended(span text.Span) bool {
 	return slices.ContainsFunc(w.cues, func(cue text.Match) bool {
 		return cue.Is("ends") && cue.Start >= clause.Start && cue.End <= span.Start && w.wordsBetween(cue.End, span.Start) <= 2 && !strings.Contains(w.lower[cue.End:span.Start], " to ") ||
 			cue.Is("ended") && cue.End <= clause.End && cue.Start >= span.End && w.wordsBetween(span.End, cue.Start) <= 1
+	})
+}
+
+// touching reports whether word i and the next are one phrase.
+func (w *wording) touching(i int) bool { return w.between(i, "", " ", "的", "'s ", "-") }
+
+// between reports whether one of the joiners is all that stands between word i and the next, articles aside.
+func (w *wording) between(i int, joiners ...string) bool {
+	gap := w.lower[w.words[i].End:w.words[i+1].Start]
+	if len(gap) > len(" the ") {
+		gap = strings.NewReplacer(" the ", " ", " my ", " ", " our ", " ").Replace(gap)
+	}
+	return slices.Contains(joiners, gap)
+}
+
+func (w *wording) sameClause(i, j int) bool { return w.words[j].End <= w.clause(w.words[i].Span).End }
+
+// afterArrow reports whether word i belongs to the new value: it follows 改成, or the "to" of "moved it to".
+func (w *wording) afterArrow(i int) bool {
+	at := w.words[i].Span
+	clause := w.clause(at)
+	return slices.ContainsFunc(w.cues, func(cue text.Match) bool {
+		if !cue.Is("change") || cue.Start < clause.Start || cue.End > at.Start {
+			return false
+		}
+		since := w.lower[cue.Start:at.Start]
+		return since[0] >= utf8.RuneSelf || slices.ContainsFunc([]string{" to ", " with ", " until ", " till ", " into ", " as ", ">"}, func(arrow string) bool { return strings.Contains(since, arrow) })
+	})
+}
+
+// replaced reports whether the word at a span is directly followed by its replacement: 皇家换成渴望.
+func (w *wording) replaced(span text.Span) bool {
+	return slices.ContainsFunc(w.cues, func(cue text.Match) bool { return cue.Is("replaced") && cue.Start == span.End })
+}
+
+// changesAfter reports whether the word of change in word i's clause is still to come, which makes word i part of its subject.
+func (w *wording) changesAfter(i int) bool {
+	end := w.clause(w.words[i].Span).End
+	return slices.ContainsFunc(w.cues, func(cue text.Match) bool {
+		more := cue.End <= end && w.wordsBetween(cue.End, end) > 0
+		return cue.Start >= w.words[i].End && more && (cue.Is("change") || cue.Is("stops") || cue.Is("now") || cue.Is("explicit"))
 	})
 }

@@ -39,7 +39,7 @@ func loadCorrections(pattern string) (cases []correctionCase) {
 
 // fitCorrections is logistic regression over the signs. The bias is then moved until next to no true statement is retired.
 func fitCorrections(cases []correctionCase) consolidate.Signs {
-	const wrongShare = 0.004
+	const wrongShare = 0.014
 	type example struct {
 		signs  consolidate.Signs
 		target float32
@@ -52,13 +52,14 @@ func fitCorrections(cases []correctionCase) consolidate.Signs {
 		}
 	}
 	for i, c := range cases {
-		add(c.Before[0], c, c.Adjacent, float32(one(c.corrects())), 1+float32(one(!c.corrects())))
+		add(c.Before[0], c, c.Adjacent, float32(one(c.corrects())), 1)
 		for _, other := range c.Others {
 			add(other, c, false, 0, 0.5)
 		}
 		// In a real memory most statements that share a word with a message have nothing to do with it.
+		// Those of other cases stand in for them, but for any so close that the message may really correct it.
 		for step := 1; step <= 60; step++ {
-			if other := cases[(i+step*7)%len(cases)]; other.Language == c.Language && other.Question != c.Question {
+			if other := cases[(i+step*7)%len(cases)]; other.Language == c.Language && consolidate.SignsOf(other.Others[0], c.After, false)["coverage"] < 0.5 {
 				add(other.Others[0], c, false, 0, 0.2)
 			}
 		}
@@ -69,7 +70,7 @@ func fitCorrections(cases []correctionCase) consolidate.Signs {
 	}
 	names := slices.Sorted(maps.Keys(known))
 	features := make([]float32, len(names))
-	fitted := descend(len(names), len(examples), 150, 8e-4, func(i int, weights, sum []float32) {
+	fitted := descend(len(names), len(examples), 150, 3e-4, func(i int, weights, sum []float32) {
 		for j, name := range names {
 			features[j] = examples[i].signs[name]
 		}
@@ -80,12 +81,12 @@ func fitCorrections(cases []correctionCase) consolidate.Signs {
 	}
 	var lookalikes []float32
 	for _, c := range cases {
-		if signs := consolidate.SignsOf(c.Before[0], c.After, c.Adjacent); !c.corrects() && signs != nil {
-			lookalikes = append(lookalikes, signs.Odds(known))
+		if signs := consolidate.SignsOf(c.Before[0], c.After, c.Adjacent); !c.corrects() {
+			lookalikes = append(lookalikes, signs.Odds(known)-100*float32(one(signs == nil)))
 		}
 	}
 	slices.Sort(lookalikes)
-	known["bias"] -= lookalikes[int(float64(len(lookalikes))*(1-wrongShare))-1] + 0.05
+	known["bias"] -= lookalikes[len(lookalikes)-1-int(float64(len(lookalikes))*wrongShare)] + 0.15
 	return known
 }
 
