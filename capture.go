@@ -95,8 +95,13 @@ func (m *Memory) captures(project, session string) bool {
 	case "off", "0", "false", "no":
 		return false
 	}
+	return m.Settings.Capture && !m.captureIsOff(project, session)
+}
+
+// captureIsOff reports whether SetCapture has turned it off for the project or the session.
+func (m *Memory) captureIsOff(project, session string) bool {
 	isOff := func(scope string) bool { _, err := os.Stat(m.noCapturePath(scope)); return err == nil }
-	return m.Settings.Capture && !isOff(project) && !isOff(archive.SessionScope(session))
+	return isOff(project) || isOff(archive.SessionScope(session))
 }
 
 func (m *Memory) noCapturePath(scope string) string {

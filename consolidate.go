@@ -68,7 +68,7 @@ func (v *view) consolidate(ctx context.Context, options ConsolidateOptions, resu
 	pass := v.newPass()
 	// Every row was just read, so a saying that has none needs no lookup. Which words are gone is not known until the end.
 	v.ledger.Known, v.ledger.Stands = func(occurrence string) bool { return stored.occurrences[occurrence] }, nil
-	cache.refresh(v, func(c *chunkSayings) bool { return !c.Taken || stored.lacksAny(c) }, func(chunks [][]*consolidate.Reading) { takeInOrder(pass, chunks) })
+	cache.refresh(v, func(c *chunkSayings) bool { return !c.Taken || stored.lacksAny(c) }, func(chunks [][]*consolidate.Reading) { v.takeInOrder(pass, chunks) })
 	places, unsure := cache.places(v), v.unsureFiles()
 	gone := map[string]bool{}
 	for _, r := range stored.ownDerived {
@@ -83,7 +83,9 @@ func (v *view) consolidate(ctx context.Context, options ConsolidateOptions, resu
 	if err := m.commit(ctx, pass); err != nil {
 		return err
 	}
-	if len(gone) > 0 || stored.purges != cache.Purges {
+	// An older copy of one of our logs can bring back text that was scrubbed before.
+	returned := slices.ContainsFunc(stored.purged, func(occurrence string) bool { return w.Owns(places[occurrence].path) })
+	if len(gone) > 0 || stored.purges != cache.Purges || returned {
 		if result.Scrubbed, err = v.scrub(ctx, gone, false); err != nil {
 			return err
 		}
@@ -108,12 +110,15 @@ func (v *view) markDone(ctx context.Context, cache *sayings, w archive.Writer) e
 }
 
 // takeInOrder goes by date, so that a chain of corrections is followed in the order in which it was made.
-func takeInOrder(pass *consolidate.Pass, chunks [][]*consolidate.Reading) {
+func (v *view) takeInOrder(pass *consolidate.Pass, chunks [][]*consolidate.Reading) {
 	type step struct{ reading, previous *consolidate.Reading }
 	var steps []step
 	for _, readings := range chunks {
 		var previous *consolidate.Reading
 		for _, r := range readings {
+			if v.inRetiredForeignSection(r.Passage()) {
+				continue
+			}
 			if steps = append(steps, step{reading: r}); r.Follows(previous) {
 				steps[len(steps)-1].previous = previous
 			}
@@ -136,7 +141,9 @@ type ledgerSurvey struct {
 	// occurrences are those that have a record, or a purge.
 	occurrences map[string]bool
 	ownDerived  []*archive.Record
-	purges      string
+	// purges stands for all tombstones, and purged are the occurrences that they name.
+	purges string
+	purged []string
 }
 
 func (v *view) surveyLedger(w archive.Writer) ledgerSurvey {
@@ -153,7 +160,7 @@ func (v *view) surveyLedger(w archive.Writer) ledgerSurvey {
 				s.occurrences[occurrence] = s.occurrences[occurrence] || p.Event.Kind == archive.Purge
 			}
 			if p.Event.Kind == archive.Purge {
-				purges[p.Event.ID] = true
+				purges[p.Event.ID], s.purged = true, append(s.purged, p.Event.Occurrences...)
 			}
 		}
 	}

@@ -93,7 +93,7 @@ func (d *doom) considerWhole(p *archive.Passage, options PurgeOptions) {
 	case r != nil:
 		d.records[r.ID], d.occurrences[r.Occurrence] = true, true
 	case p.Turn != "":
-		d.turns[p.Turn], d.turnsTouched[p.Turn] = true, true
+		d.turns[p.Turn], d.turns[transcriptID(p.Session)], d.turnsTouched[p.Turn] = true, true, true
 	}
 	d.places = append(d.places, place{p.Path, p.Line})
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"memfs/archive"
@@ -86,12 +87,13 @@ func (v *view) inRetiredForeignSection(p *archive.Passage) bool {
 	if path.Base(p.Path) != foreignDialogue {
 		return false
 	}
-	for id, section := range v.foreignSections() {
-		if section.path == p.Path && section.line <= p.Line && p.Line <= section.endLine {
+	if v.retiredSections == nil {
+		v.retiredSections = []foreignSection{}
+		for id, section := range v.foreignSections() {
 			if state, _ := v.ledger.State(id); state.Status != consolidate.Active {
-				return true
+				v.retiredSections = append(v.retiredSections, section)
 			}
 		}
 	}
-	return false
+	return slices.ContainsFunc(v.retiredSections, func(s foreignSection) bool { return s.path == p.Path && s.line <= p.Line && p.Line <= s.endLine })
 }

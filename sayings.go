@@ -119,8 +119,9 @@ func (s *sayings) places(v *view) map[string]place {
 	for _, stretch := range v.ix.Stretches() {
 		c := s.Chunks[stretch.Identity]
 		for i, occurrence := range c.Occurrences {
-			if known, ok := places[occurrence]; !ok || len(stretch.Path) < len(known.path) {
-				places[occurrence] = place{stretch.Path, stretch.Line + int(c.Lines[i])}
+			at := place{stretch.Path, stretch.Line + int(c.Lines[i])}
+			if known, ok := places[occurrence]; (!ok || len(at.path) < len(known.path)) && !v.inRetiredForeignSection(&archive.Passage{Path: at.path, Line: at.line}) {
+				places[occurrence] = at
 			}
 		}
 	}

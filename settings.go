@@ -111,6 +111,7 @@ type machineConfig struct {
 	StandingIdentity bool                  `toml:"standing_identity"`
 	Checks           []checks.Check        `toml:"checks"`
 	Preconditions    []checks.Precondition `toml:"preconditions"`
+	Sync             []syncTarget          `toml:"sync"`
 	Judge            judge.Config          `toml:"judge"`
 }
 

@@ -2,6 +2,7 @@ package memfs
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"memfs/archive"
@@ -19,10 +20,11 @@ type view struct {
 	// err is the first failure of a lookup. Verbs go on without the rows, and look discards their result.
 	err error
 
-	rows    map[text.Term][]consolidate.Row
-	sources map[string]*source
-	foreign map[string]foreignSection
-	skills  []*readSkill
+	rows            map[text.Term][]consolidate.Row
+	sources         map[string]*source
+	foreign         map[string]foreignSection
+	retiredSections []foreignSection
+	skills          []*readSkill
 }
 
 // A source is where a record's words stand now.
@@ -99,7 +101,7 @@ func (v *view) findSource(r *archive.Record) *source {
 		places = v.similar(r.Quote, searched, recall.Options{AllProjects: true})
 	}
 	for _, p := range places {
-		if found := sourceIn(p, r.Occurrence); found != nil && p.Record == nil {
+		if found := sourceIn(p, r.Occurrence); found != nil && p.Record == nil && !v.inRetiredForeignSection(&p) {
 			return found
 		}
 	}
@@ -169,7 +171,8 @@ func (v *view) newPass() *consolidate.Pass {
 		Ledger: v.ledger, Voices: v.m.voices(), Now: v.m.timestamp(), Weights: v.m.CorrectionWeights,
 		Similar: func(to, project string) []archive.Passage {
 			// What is said globally can correct any project; what is said in one, only that and what is global.
-			return v.similar(to, searched, recall.Options{Projects: []string{project}, AllProjects: project == ""})
+			found := v.similar(to, searched, recall.Options{Projects: []string{project}, AllProjects: project == ""})
+			return slices.DeleteFunc(found, func(p archive.Passage) bool { return v.inRetiredForeignSection(&p) })
 		},
 	}
 }

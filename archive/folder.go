@@ -97,6 +97,19 @@ func (f *Folder) skips(name string) bool {
 	return false
 }
 
+// IsMemory reports whether a path, which need not exist, names a file that the folder would read.
+func (f *Folder) IsMemory(name string) bool {
+	if !fs.ValidPath(name) || !filepath.IsLocal(name) || strings.Contains(name, `\`) || formatOf(name) == notMemory {
+		return false
+	}
+	for ; name != "."; name = path.Dir(name) {
+		if f.skips(name) {
+			return false
+		}
+	}
+	return true
+}
+
 type format uint8
 
 const (

@@ -49,3 +49,6 @@ func SkillKey(name, project string) text.Term { return text.Key("skill", name+" 
 
 // ForeignKey finds the records of dsh-memory-core.
 func ForeignKey() text.Term { return text.Key("foreign", "") }
+
+// LinkKey finds the records of dsh-memory-core that supersede a record.
+func LinkKey(id string) text.Term { return text.Key("link", id) }

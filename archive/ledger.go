@@ -216,7 +216,9 @@ func (r *Record) Passage() Passage {
 		p.Keys = append(p.Keys, SkillKey(r.Tags[0], r.Project))
 	}
 	if r.Foreign() {
-		p.Keys = append(p.Keys, ForeignKey())
+		if p.Keys = append(p.Keys, ForeignKey()); r.Supersedes != nil {
+			p.Keys = append(p.Keys, LinkKey(*r.Supersedes))
+		}
 	}
 	return p
 }

@@ -197,8 +197,8 @@ func (l *Ledger) status(id string) State {
 
 // foreignStatus reads dsh-memory-core's way: a status edited by hand, and a link that wins over it.
 func (l *Ledger) foreignStatus(r *archive.Record) (status, by string) {
-	for _, other := range l.Records(archive.ForeignKey()) {
-		if other.Supersedes != nil && *other.Supersedes == r.ID && other.ID != r.ID {
+	for _, other := range l.Records(archive.LinkKey(r.ID)) {
+		if other.ID != r.ID {
 			return Superseded, other.ID
 		}
 	}

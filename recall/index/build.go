@@ -15,9 +15,9 @@ import (
 const (
 	docBits = 64 - text.TermBits
 	// mostOccurrences bounds a builder's memory, at 16 bytes each while it sorts.
-	mostOccurrences = 3 << 20
+	mostOccurrences = 3 << 19
 	batchBytes      = 256 << 10
-	mostBuilders    = 4
+	mostBuilders    = 3
 )
 
 // A job is a chunk on its way into a segment.

@@ -45,6 +45,18 @@ func (ix *Index) Keyed(key text.Term, limit int) ([]archive.Passage, error) {
 	return passages, nil
 }
 
+// EachKeyed visits the passages that carry a key, in no order and without holding them all.
+func (ix *Index) EachKeyed(key text.Term, visit func(*archive.Passage)) error {
+	postings, err := ix.Find(key)
+	var one []archive.Passage
+	for i := 0; i < len(postings) && err == nil; i++ {
+		if one, err = ix.appendPassage(one[:0], postings[i].Doc()); len(one) == 1 {
+			visit(&one[0])
+		}
+	}
+	return err
+}
+
 // appendPassage leaves out one that has moved, which Moved then reports.
 func (ix *Index) appendPassage(passages []archive.Passage, number int) ([]archive.Passage, error) {
 	doc, err := ix.Doc(number)
