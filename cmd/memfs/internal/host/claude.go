@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 
@@ -15,8 +16,7 @@ func claude() *Host {
 	// On Windows, Claude Code runs hooks in Git Bash.
 	h := &Host{Name: claudeName, Title: "Claude Code", program: "claude", home: homeFolder("CLAUDE_CONFIG_DIR", ".claude"), promptEvent: "UserPromptSubmit", windowsShell: shell.POSIX}
 	h.hooks = filepath.Join(h.home, "settings.json")
-	h.skillFolders = []string{".claude/skills"}
-	h.skillIsOff = func(dir string) bool { return h.setting("skillOverrides").Map()[filepath.Base(dir)].Str == "off" }
+	h.skillFolders, h.skillIsOff = []string{".claude/skills"}, h.claudeSkillIsOff
 	servers := h.home + ".json"
 	if os.Getenv("CLAUDE_CONFIG_DIR") != "" {
 		servers = filepath.Join(h.home, ".claude.json")
@@ -35,4 +35,13 @@ func claude() *Host {
 		jsonSettings(servers, func(f *jsonFile, t *Target) error { return editServer(f, t, "type", "stdio") }),
 	}
 	return h
+}
+
+// claudeSkillIsOff goes by the narrowest settings file that names the skill's folder.
+func (h *Host) claudeSkillIsOff(s skill, cwd string) bool {
+	var override string
+	for _, file := range []string{filepath.Join(cwd, ".claude", "settings.local.json"), filepath.Join(cwd, ".claude", "settings.json"), h.hooks} {
+		override = cmp.Or(override, setting(file, "skillOverrides").Map()[filepath.Base(s.dir)].Str)
+	}
+	return s.Manual || override == "off" || override == "user-invocable-only"
 }

@@ -36,19 +36,33 @@ func codex() *Host {
 	return h
 }
 
-func (h *Host) codexSkillIsOff(dir string) bool {
+// codexSkillIsOff goes by the last entry that has the skill's name or path.
+func (h *Host) codexSkillIsOff(s skill, _ string) (off bool) {
 	type entry struct {
-		Path    string
-		Enabled *bool
+		Name, Path string
+		Enabled    *bool
 	}
 	var config struct{ Skills struct{ Config []entry } }
-	data, _ := os.ReadFile(filepath.Join(h.home, "config.toml")) // no config disables nothing
-	return toml.Unmarshal(data, &config) == nil && slices.ContainsFunc(config.Skills.Config, func(e entry) bool {
-		return e.Enabled != nil && !*e.Enabled && (filepath.Clean(e.Path) == dir || filepath.Dir(e.Path) == dir)
-	})
+	data, _ := os.ReadFile(filepath.Join(h.home, "config.toml"))
+	_ = toml.Unmarshal(data, &config) // no config, or a broken one, disables nothing
+	for _, e := range config.Skills.Config {
+		if e.Name == s.Name || filepath.Clean(e.Path) == s.dir || filepath.Dir(e.Path) == s.dir {
+			off = e.Enabled != nil && !*e.Enabled
+		}
+	}
+	return off
 }
 
 const codexTable = "[mcp_servers.memfs]"
+
+// codexServer names the variables that the hook sees, since Codex gives a server almost none and the two
+// must share a config, a lock and an index. Without the approval, a save is cancelled in `codex exec`.
+const codexServer = "\n" + codexTable + `
+command = %s
+args = ["mcp", "--dir", %s]
+env_vars = ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "OPENROUTER_API_KEY"]
+default_tools_approval_mode = "approve"
+`
 
 // editCodexConfig works on the text, since no TOML library keeps a file's comments and layout.
 func editCodexConfig(content []byte, t *Target, _ []string) ([]byte, error) {
@@ -65,8 +79,7 @@ func editCodexConfig(content []byte, t *Target, _ []string) ([]byte, error) {
 		if strings.Contains(edited, "\r\n") {
 			eol = "\r\n"
 		}
-		// Codex gives a server almost no environment, so the folder is an argument. Without the approval, a save is cancelled in `codex exec`.
-		table := fmt.Sprintf("\n%s\ncommand = %s\nargs = [\"mcp\", \"--dir\", %s]\ndefault_tools_approval_mode = \"approve\"\n", codexTable, quoted(t.Binary), quoted(t.Dir))
+		table := fmt.Sprintf(codexServer, quoted(t.Binary), quoted(t.Dir))
 		edited = before + strings.ReplaceAll(table, "\n", eol) + after
 	}
 	return []byte(edited), valid(edited)
@@ -99,7 +112,8 @@ func cutCodexTable(content string) (before, after string) {
 }
 
 func adaptCodex(c *Call) {
-	c.Host = codexName
+	// A resume may be followed at once by the start after a compaction, and both texts would stay.
+	c.Host, c.Mute = codexName, c.Kind == memfs.SessionResumed
 	if c.Tool == "apply_patch" {
 		for line := range strings.Lines(c.Input) {
 			if _, path, ok := strings.Cut(line, ": "); ok && strings.HasPrefix(line, "*** ") {

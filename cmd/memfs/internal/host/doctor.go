@@ -34,7 +34,7 @@ func (h *Host) Examine(ctx context.Context, want Target) []memfs.Finding {
 		if _, err := os.Stat(r.Binary); err != nil {
 			return finding(memfs.Broken, reinstall, "the binary has moved: %s is gone", r.Binary)
 		}
-		if r.Dir != want.Dir {
+		if want.Dir != "" && r.Dir != want.Dir {
 			findings = finding(memfs.Notice, reinstall+" to point it here", "it uses another folder, %s", r.Dir)
 		}
 		want = r.Target
@@ -74,7 +74,7 @@ func (h *Host) fire(ctx context.Context, t Target) (time.Duration, error) {
 }
 
 func (h *Host) installedCommand() string {
-	for _, command := range h.setting("hooks." + h.promptEvent + ".#.hooks.#.command|@flatten").Array() {
+	for _, command := range setting(h.hooks, "hooks."+h.promptEvent+".#.hooks.#.command|@flatten").Array() {
 		if isHookCommand(command.Str) {
 			return command.Str
 		}

@@ -6,19 +6,22 @@ import { randomUUID } from 'node:crypto'
 /**
  * @typedef {{ type: string, text?: string, content?: Block[] }} Block
  * @typedef {{ id: string, role: string, content: Block[], source: { kind: string, form?: string } }} Message
- * @typedef {{ id: string, header: { cwd?: string, origin?: string }, cwd?: string }} Session
+ * @typedef {{ id: string, header: { cwd?: string, origin?: string } }} Session
  * @typedef {{ session: Session, steer: (message: Message) => void }} Agent
  * @typedef {{ name: string, callId: string, arguments: unknown, agent?: Agent }} ToolCall
  * @typedef {{ kind: string, messages?: Message[], additionalContexts?: Message[], reason?: string }} Decision
  * @typedef {{ name: string, description: string, inputSchema: object }} Tool
  * @typedef {{ reason?: string, hookSpecificOutput?: { additionalContext?: string, permissionDecisionReason?: string } }} Answer
- * @typedef {{ type: string, data?: { message?: Message, summary?: Block[] } }} SessionEvent
+ * @typedef {{ type: string, data?: { message?: Message, summary?: Block[], error?: unknown } }} SessionEvent
+ * @typedef {{ resourceBase?: { path?: string }, invocation?: { modelInvocable: boolean } }} Skill
+ * @typedef {{ started?: boolean, compacted?: boolean, repairing?: boolean, reply?: string, summary?: string }} State
  * @typedef {{
  *   on: (event: string, listener: (...args: never[]) => unknown, options?: { prepend: boolean }) => void,
+ *   get: (service: 'workingDirectory') => { get: (session: Session) => string } | undefined,
  *   systemPrompt: { section: (section: { name: string, order: number, text: string }) => void },
  *   tools: { register: (tool: object) => void },
  *   commands: { register: (command: object) => void },
- *   skills: { list: (where: { cwd: string, scope: Agent }) => Promise<{ resourceBase?: { path?: string } }[]> },
+ *   skills: { list: (where: { cwd: string, scope: Agent }) => Promise<Skill[]> },
  * }} Context
  */
 
@@ -32,9 +35,6 @@ const fromMemfs = text => ({ id: randomUUID(), role: 'user', content: [{ type: '
 
 /** @type {(blocks?: Block[]) => string} */
 const textOf = blocks => (blocks ?? []).filter(block => block.type === 'text').map(block => block.text).join('\n')
-
-/** @type {(session?: Session) => string} */
-const cwdOf = session => session?.cwd ?? session?.header?.cwd ?? process.cwd()
 
 /**
  * Runs work, and gives the fallback if it fails.
@@ -63,6 +63,10 @@ export function apply(ctx, config) {
     child.stdin?.on('error', () => {}).end(JSON.stringify(input))
   })
 
+  // In 0.2 a session can move, and its header keeps only where it began.
+  /** @type {(session?: Session) => string} */
+  const cwdOf = session => (session && ctx.get('workingDirectory')?.get(session)) ?? session?.header?.cwd ?? process.cwd()
+
   // One session's events go in order, although DSH does not wait for all of its listeners.
   /** @type {WeakMap<Session, Promise<Answer>>} */
   const queues = new WeakMap()
@@ -77,37 +81,61 @@ export function apply(ctx, config) {
     return answer
   }
 
-  /** @type {WeakMap<Session, { reply?: string, summary?: string, repairing?: boolean }>} */
-  const live = new WeakMap()
+  /** @type {WeakMap<Session, State>} */
+  const states = new WeakMap()
+
+  /** @type {(session: Session) => State} */
+  const stateOf = session => {
+    const state = states.get(session) ?? {}
+    states.set(session, state)
+    return state
+  }
+
+  /** @type {(agent: Agent, typed: Message[], turn: number) => Promise<Answer>} */
+  const beforeStep = async (agent, typed, turn) => {
+    const { session } = agent
+    const { started, compacted } = stateOf(session)
+    if (typed.length === 0) {
+      // A compaction in the middle of a turn cannot wait for the next prompt.
+      stateOf(session).compacted = false
+      return compacted ? hook(session, 'SessionStart', { source: 'compact', skills: await skillsOf(agent) }) : {}
+    }
+    states.set(session, { started: true })
+    // 0.2 has no event for a session's start, so it is told from the first prompt seen here.
+    if (!started) void hook(session, 'SessionStart', { source: turn > 1 ? 'resume' : 'startup', skills: await skillsOf(agent) })
+    return hook(session, 'UserPromptSubmit', { prompt_id: typed[0].id, prompt: typed.map(message => textOf(message.content)).join('\n') })
+  }
+
+  /** @type {(agent: Agent) => Promise<string[]>} */
+  const skillsOf = agent => orElse([], async () => {
+    const skills = await ctx.skills.list({ cwd: cwdOf(agent.session), scope: agent })
+    return skills.filter(skill => skill.invocation?.modelInvocable !== false).flatMap(skill => skill.resourceBase?.path ?? [])
+  })
 
   ctx.on('agent/pre-step', /** @type {(step: { agent: Agent, messages: Message[], turn: number }, next: () => Promise<Decision>) => Promise<Decision>} */
     async ({ agent, messages, turn }, next) => {
       const decision = await next()
       return orElse(decision, async () => {
-        const typed = messages.filter(message => message.source?.kind === 'user')
-        if (decision.kind !== 'enter' || typed.length === 0) return decision
-        // 0.2 has no event for a session's start, so it is told from the first step seen here.
-        if (!live.has(agent.session)) {
-          const skills = await orElse([], () => ctx.skills.list({ cwd: cwdOf(agent.session), scope: agent }))
-          void hook(agent.session, 'SessionStart', { source: turn > 1 ? 'resume' : 'startup', skills: skills.flatMap(skill => skill.resourceBase?.path ?? []) })
-        }
-        live.set(agent.session, {})
-        const answer = await hook(agent.session, 'UserPromptSubmit', { prompt_id: typed[0].id, prompt: typed.map(message => textOf(message.content)).join('\n') })
+        if (decision.kind !== 'enter') return decision
+        const answer = await beforeStep(agent, messages.filter(message => message.source?.kind === 'user'), turn)
         const context = answer.hookSpecificOutput?.additionalContext
         return context ? { ...decision, messages: [fromMemfs(context), ...decision.messages ?? []] } : decision
       })
     }, { prepend: true })
 
   ctx.on('session/event', /** @type {(session: Session, event: SessionEvent) => void} */ (session, event) => void orElse(undefined, async () => {
-    const state = live.get(session) ?? {}
+    const state = stateOf(session)
     if (event.type === 'assistant/message') state.reply = textOf(event.data?.message?.content)
     if (event.type === 'compaction/summary') state.summary = textOf(event.data?.summary)
-    if (event.type === 'compaction/end') await hook(session, 'PostCompact', { compact_summary: state.summary })
+    if (event.type === 'compaction/end' && !event.data?.error) {
+      state.compacted = true
+      await hook(session, 'PostCompact', { compact_summary: state.summary })
+    }
   }))
 
   ctx.on('agent/turn-stopping', /** @type {(stop: { agent: Agent }) => Promise<void>} */ ({ agent }) => orElse(undefined, async () => {
-    const state = live.get(agent.session)
-    if (!state) return
+    const state = stateOf(agent.session)
+    if (!state.started) return
     const { reason } = await hook(agent.session, 'Stop', { last_assistant_message: state.reply, stop_hook_active: state.repairing })
     state.repairing = Boolean(reason)
     if (reason) agent.steer(fromMemfs(reason))

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"memfs"
 )
 
 const dshName = "dsh"
@@ -64,6 +66,9 @@ func editDSHPatch(content []byte, t *Target, plugin string) ([]byte, error) {
 		row = "\n" + row
 	}
 	edited := []byte(out.String() + row)
+	if len(content) > 0 && !bytes.HasSuffix(content, []byte("\n")) { // so that uninstalling gives the same bytes back
+		edited = bytes.TrimSuffix(edited, []byte("\n"))
+	}
 	if checkDSHPatch(edited) != nil {
 		return nil, errors.New("its rows must each start with \"- \" at the margin for memfs to add one")
 	}
@@ -90,7 +95,7 @@ func checkDSHPatch(content []byte) error {
 }
 
 func adaptDSH(c *Call, f fields) {
-	c.Host, c.HasRules, c.Mute = dshName, true, true
+	c.Host, c.HasRules, c.Mute = dshName, true, c.Kind != memfs.ContextReset
 	for _, skill := range f["skills"].Array() {
 		c.Skills = append(c.Skills, skill.Str)
 	}

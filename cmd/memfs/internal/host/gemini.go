@@ -17,14 +17,17 @@ func gemini() *Host {
 	h := &Host{Name: geminiName, Title: "Gemini CLI", program: "gemini", promptEvent: "BeforeAgent", windowsShell: shell.PowerShell}
 	h.home = filepath.Join(homeFolder("GEMINI_CLI_HOME", ""), ".gemini")
 	h.hooks = filepath.Join(h.home, "settings.json")
-	h.skillFolders = []string{".gemini/skills", ".agents/skills"}
-	h.skillIsOff = func(dir string) bool {
-		return slices.ContainsFunc(h.setting("skills.disabled").Array(), func(name gjson.Result) bool { return name.Str == filepath.Base(dir) })
-	}
+	h.skillFolders, h.skillIsOff = []string{".gemini/skills", ".agents/skills"}, h.geminiSkillIsOff
 	h.files = []settingsFile{jsonSettings(h.hooks, func(f *jsonFile, t *Target) error {
 		return errors.Join(h.editHooks(f, t, 1000, "SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"), editServer(f, t, "trust", true))
 	})}
 	return h
+}
+
+// geminiSkillIsOff unites the user's list and the project's, as Gemini does.
+func (h *Host) geminiSkillIsOff(s skill, cwd string) bool {
+	disabled := append(setting(h.hooks, "skills.disabled").Array(), setting(filepath.Join(cwd, ".gemini", "settings.json"), "skills.disabled").Array()...)
+	return slices.ContainsFunc(disabled, func(name gjson.Result) bool { return strings.EqualFold(name.Str, s.Name) })
 }
 
 func adaptGemini(c *Call, f fields) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
+	"go.yaml.in/yaml/v3"
 
 	"memfs/cmd/memfs/internal/shell"
 )
@@ -29,7 +30,7 @@ type Host struct {
 	windowsShell func(words ...string) string
 	// skillFolders are where it looks for skills below a project or the home folder, and skillIsOff tells one that the user disabled.
 	skillFolders []string
-	skillIsOff   func(dir string) bool
+	skillIsOff   func(s skill, cwd string) bool
 	// Afterwards is what the user still has to do after installing.
 	Afterwards string
 }
@@ -68,6 +69,24 @@ func (h *Host) Present() bool {
 	return noProgram == nil || noHome == nil
 }
 
+// A skill is a folder with a SKILL.md, and what the front matter of that says.
+type skill struct {
+	dir  string
+	Name string `yaml:"name"`
+	// Manual keeps it from the model until the user calls it, in the hosts that know the key.
+	Manual bool `yaml:"disable-model-invocation"`
+}
+
+func readSkill(dir string) (skill, error) {
+	s := skill{dir: dir, Name: filepath.Base(dir)}
+	data, err := os.ReadFile(filepath.Join(dir, "SKILL.md"))
+	if rest, ok := bytes.CutPrefix(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("---")); ok {
+		frontMatter, _, _ := bytes.Cut(rest, []byte("\n---"))
+		_ = yaml.Unmarshal(frontMatter, &s) // hosts forgive bad YAML too
+	}
+	return s, err
+}
+
 // skills returns the folders of the skills that the host has enabled for a working folder.
 func (h *Host) skills(cwd string) (dirs []string) {
 	roots := []string{filepath.Join(h.home, "skills")}
@@ -83,18 +102,17 @@ func (h *Host) skills(cwd string) (dirs []string) {
 	for _, root := range slices.Compact(slices.Sorted(slices.Values(roots))) {
 		entries, _ := os.ReadDir(root) // most do not exist
 		for _, entry := range entries {
-			dir := filepath.Join(root, entry.Name())
-			if _, err := os.Stat(filepath.Join(dir, "SKILL.md")); err == nil && !h.skillIsOff(dir) {
-				dirs = append(dirs, dir)
+			if s, err := readSkill(filepath.Join(root, entry.Name())); err == nil && !h.skillIsOff(s, cwd) {
+				dirs = append(dirs, s.dir)
 			}
 		}
 	}
 	return dirs
 }
 
-// setting reads a value from the JSON file that holds the host's hooks.
-func (h *Host) setting(path string) gjson.Result {
-	data, _ := os.ReadFile(h.hooks) // no file, no setting
+// setting reads a value from a JSON file that may have comments.
+func setting(file, path string) gjson.Result {
+	data, _ := os.ReadFile(file) // no file, no setting
 	data, _ = hujson.Standardize(bytes.TrimPrefix(data, []byte("\ufeff")))
 	return gjson.GetBytes(data, path)
 }

@@ -80,6 +80,15 @@ func keepsComma(last *hujson.Value) hujson.Extra {
 	return nil
 }
 
+// endLike gives the value that is now last a trailing comma only if the former one had it. end is what precedes the closing bracket.
+func endLike(former hujson.Value, last *hujson.Value, end *hujson.Extra) {
+	if former.AfterExtra == nil {
+		*end, last.AfterExtra = slices.Concat(last.AfterExtra, *end), nil
+	} else if last.AfterExtra == nil {
+		last.AfterExtra = hujson.Extra{}
+	}
+}
+
 // set puts a value at a path, making the objects on the way.
 func (f *jsonFile) set(path []string, value any) error {
 	if existing := f.find(path); existing != nil {
@@ -137,7 +146,11 @@ func (f *jsonFile) remove(path []string) {
 		return
 	}
 	if object, ok := parent.Value.(*hujson.Object); ok {
+		last := object.Members[len(object.Members)-1].Value
 		object.Members = slices.DeleteFunc(object.Members, func(m hujson.ObjectMember) bool { return m.Name.Value.(hujson.Literal).String() == path[len(path)-1] })
+		if n := len(object.Members); n > 0 {
+			endLike(last, &object.Members[n-1].Value, &object.AfterExtra)
+		}
 		f.prune(path[:len(path)-1], len(object.Members))
 	}
 }
@@ -146,7 +159,11 @@ func (f *jsonFile) remove(path []string) {
 func (f *jsonFile) drop(path []string, isOurs func(hujson.Value) bool) {
 	if existing := f.find(path); existing != nil {
 		if list, ok := existing.Value.(*hujson.Array); ok && slices.ContainsFunc(list.Elements, isOurs) {
+			last := list.Elements[len(list.Elements)-1]
 			list.Elements = slices.DeleteFunc(list.Elements, isOurs)
+			if n := len(list.Elements); n > 0 {
+				endLike(last, &list.Elements[n-1], &list.AfterExtra)
+			}
 			f.prune(path, len(list.Elements))
 		}
 	}
