@@ -92,7 +92,7 @@ func (in *importer) unite(names []string, format int, read func(name string) ([]
 		in.fail(in.refresh(in.m))
 	}
 	if !in.dryRun && in.result.Turns+in.result.Records > 0 { // what an older copy had overwritten may be back
-		in.fail(os.RemoveAll(in.m.statePath("marks")))
+		in.fail(removeFiles(in.m.statePath("marks", "*")))
 	}
 }
 

@@ -112,6 +112,7 @@ func (m *Memory) look(ctx context.Context, p pace, use func(*view) error) (behin
 			v := m.newView(ix)
 			err = use(v)
 			err = cmp.Or(v.err, err)
+			ix.Release()
 		}
 		damaged := errors.Is(err, index.ErrDamaged)
 		if attempt == 2 || !damaged && (err != nil || !ix.Moved() || report.Behind) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 
@@ -24,6 +23,7 @@ func (v *view) scrub(ctx context.Context, gone map[string]bool, allWriters bool)
 	s := v.newScrubber(gone)
 	anyPurged := len(s.occurrences)+len(s.turns) > 0
 	scrubbed = []string{}
+	v.ix.Release()
 	for _, file := range v.ix.Files() {
 		if !archive.IsOwn(file.Path) || !anyPurged && !archive.IsLedger(file.Path) {
 			continue
@@ -45,7 +45,7 @@ func (v *view) scrub(ctx context.Context, gone map[string]bool, allWriters bool)
 		}
 	}
 	if anyPurged { // the log of what prompts were given quotes memories, and the mood has counted the turns
-		err = errors.Join(os.RemoveAll(v.m.statePath(explanationsFolder)), os.RemoveAll(v.m.cachePath("affect")))
+		err = errors.Join(removeFiles(v.m.statePath(explanationsFolder, "*")), removeFiles(v.m.cachePath("affect")))
 	}
 	return scrubbed, err
 }

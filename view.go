@@ -182,3 +182,10 @@ func (m *Memory) voices() consolidate.Voices {
 }
 
 func (m *Memory) timestamp() string { return m.Now().Format(archive.TimeLayout) }
+
+// hasRecord reports whether any sentence of a passage was worth a record, as a correction put as a request is.
+func (v *view) hasRecord(p *archive.Passage) bool {
+	return slices.ContainsFunc(sentencesOf(p.Body()), func(sentence string) bool {
+		return len(v.ledger.Records(archive.OccurrenceKey(consolidate.Occurrence(p, sentence)))) > 0
+	})
+}

@@ -104,3 +104,14 @@ func rowsOf(pass *consolidate.Pass) []byte {
 }
 
 func randomID(size int) string { return consolidate.Digest(size, rand.Text()) }
+
+// removeFiles removes the files whose name matches the last element of a path, if there are any.
+func removeFiles(pattern string) (err error) {
+	entries, _ := os.ReadDir(filepath.Dir(pattern)) // no folder, no files
+	for _, entry := range entries {
+		if matched, _ := filepath.Match(filepath.Base(pattern), entry.Name()); matched {
+			err = errors.Join(err, os.Remove(filepath.Join(filepath.Dir(pattern), entry.Name())))
+		}
+	}
+	return err
+}

@@ -63,7 +63,7 @@ func readRows[T any](path string) []T {
 }
 
 func loadCorpora(roots ...string) []*corpus {
-	var all []*corpus
+	var all, reworded []*corpus
 	for _, root := range roots {
 		seen := map[string]int{}
 		for _, dir := range must(filepath.Glob(filepath.Join(root, "recall", "*", "*"))) {
@@ -82,9 +82,25 @@ func loadCorpora(roots ...string) []*corpus {
 			}
 			c.assignFolds()
 			all = append(all, c)
+			reworded = append(reworded, c.reworded(filepath.Join(dir, "reworded.jsonl"))...)
 		}
 	}
-	return all
+	slices.SortStableFunc(reworded, func(a, b *corpus) int { return strings.Compare(a.set, b.set) })
+	return append(all, reworded...)
+}
+
+// reworded returns the same turns as further sets, one for each category of question in a file that may not exist.
+func (c *corpus) reworded(path string) (sets []*corpus) {
+	if _, err := os.Stat(path); err != nil {
+		return nil
+	}
+	for _, category := range []string{"cross-language", "paraphrase"} {
+		set := *c
+		set.set, set.questions = category, slices.DeleteFunc(readRows[question](path), func(q question) bool { return q.Category != category })
+		set.assignFolds()
+		sets = append(sets, &set)
+	}
+	return sets
 }
 
 func (c *corpus) assignFolds() {

@@ -22,6 +22,8 @@ func setShare(set string) float32 {
 	switch set {
 	case "memorybank-zh", "notes":
 		return 0.25
+	case "cross-language", "paraphrase":
+		return 0.15
 	case "techtalk":
 		return 0.4
 	}
@@ -59,31 +61,52 @@ func collectRankings(corpora []*corpus, model *recall.Model, all bool) []ranking
 // firstOnly is how much the loss is content with any one piece of evidence on top, rather than all of them high.
 func fitRanking(rankings []ranking, use func(ranking) bool, firstOnly float32) []float32 {
 	rankings = slices.DeleteFunc(slices.Clone(rankings), func(r ranking) bool { return !use(r) })
-	sizes := map[string]float32{}
-	for _, r := range rankings {
-		sizes[r.set]++
-	}
-	var odds []float32
+	shares := sharesOf(rankings)
+	var scores, slopes []float32
 	return descend(len(rankings[0].features[0]), len(rankings), 25, 4e-4, func(example int, weights, sum []float32) {
 		r := rankings[example]
-		var total, rightTotal, rightCount float32
-		odds = odds[:0]
-		for i, features := range r.features {
-			odds = append(odds, float32(math.Exp(float64(dot(weights, features)-20))))
-			if total += odds[i]; r.right[i] {
-				rightTotal, rightCount = rightTotal+odds[i], rightCount+1
-			}
+		scores = scores[:0]
+		for _, features := range r.features {
+			scores = append(scores, dot(weights, features))
 		}
-		share := setShare(r.set) * float32(len(rankings)) / sizes[r.set] / 4
+		slopes = r.slopes(slopes[:0], scores, firstOnly)
 		for i, features := range r.features {
-			slope := odds[i] / total
-			if r.right[i] {
-				slope -= firstOnly*odds[i]/rightTotal + (1-firstOnly)/rightCount
-			}
-			addScaled(sum, features, share*slope)
+			addScaled(sum, features, shares[r.set]*slopes[i])
 		}
 	})
 }
+
+// sharesOf gives the weight of one question of each set.
+func sharesOf(rankings []ranking) map[string]float32 {
+	shares := map[string]float32{}
+	for _, r := range rankings {
+		shares[r.set]++
+	}
+	for set, size := range shares {
+		shares[set] = setShare(set) * float32(len(rankings)) / size / 4
+	}
+	return shares
+}
+
+// slopes appends the loss's slope in each score, and turns the scores into probabilities.
+func (r ranking) slopes(out, scores []float32, firstOnly float32) []float32 {
+	var total, rightTotal, rightCount float32
+	best := slices.Max(scores)
+	for i := range scores {
+		scores[i] = float32(math.Exp(float64(scores[i]-best))) + 1e-20
+		if total += scores[i]; r.right[i] {
+			rightTotal, rightCount = rightTotal+scores[i], rightCount+1
+		}
+	}
+	for i, odds := range scores {
+		scores[i] = odds / total
+		out = append(out, scores[i]-float32(one(r.right[i]))*(firstOnly*odds/rightTotal+(1-firstOnly)/rightCount))
+	}
+	return out
+}
+
+// firstOnly is that of the final ranking, which serves both hit@1 and R@10.
+const firstOnly = 0.45
 
 // A trainer fits ranking models on parts of the data.
 type trainer struct {
@@ -102,6 +125,8 @@ func (t *trainer) fit(use func(set string, fold int) bool) *recall.Model {
 	copy(model.Pick[:], fitRanking(t.picks, accept, 0))
 	copy(model.Rank[:], model.Pick[:])
 	used := slices.DeleteFunc(slices.Clone(t.corpora), func(c *corpus) bool { return c.fold >= 0 && !use(c.set, c.fold) })
-	copy(model.Rank[:], fitRanking(collectRankings(used, model, false), accept, 0.45))
+	read := slices.DeleteFunc(collectRankings(used, model, false), func(r ranking) bool { return !accept(r) })
+	copy(model.Rank[:], fitRanking(read, accept, firstOnly))
+	model.Trees = fitTrees(read, model.Rank[:])
 	return model
 }

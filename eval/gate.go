@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"memfs/recall"
 )
@@ -45,6 +46,9 @@ func fitGate(trials []trial, use func(trial) bool) []float32 {
 		if t.right > 0 {
 			slope--
 		}
+		if isReworded(t.set) { // many of them cannot be told from chance, and would only pull the gate open
+			slope *= 0.3
+		}
 		addScaled(sum, features, slope*share[t.kind]*float32(len(trials))/sizes[group{t.set, t.language, t.kind}]/float32(len(sizes)))
 	})
 	threshold := float32(math.Inf(-1))
@@ -62,7 +66,11 @@ func fitGate(trials []trial, use func(trial) bool) []float32 {
 	return weights
 }
 
-func isModelWritten(set string) bool { return set == "techtalk" || len(set) >= 5 && set[:5] == "notes" }
+func isModelWritten(set string) bool {
+	return set == "techtalk" || isReworded(set) || strings.HasPrefix(set, "notes")
+}
+
+func isReworded(set string) bool { return set == "cross-language" || set == "paraphrase" }
 
 type fraction struct{ part, whole int }
 

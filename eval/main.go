@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	affecteval "memfs/eval/affect"
 	"memfs/recall"
 )
 
@@ -23,7 +24,7 @@ var scratch string
 
 func main() {
 	data := flag.String("data", "../shared/data", "the folder of public data sets")
-	only := flag.String("only", "quality,gate,corrections,speed", "the parts to run")
+	only := flag.String("only", "quality,gate,corrections,sessions,affect,speed", "the parts to run")
 	refit := flag.Bool("refit", false, "rewrite the weights of the parts that are run")
 	brief := flag.Bool("brief", false, "leave out the baselines and the slower checks")
 	misses := flag.Bool("misses", false, "list the cases that went wrong")
@@ -54,7 +55,7 @@ func main() {
 			heldOut[left] = t.fit(func(_ string, fold int) bool { return fold != left })
 		}
 		if wanted("quality") {
-			reportQuality(t, heldOut, *brief)
+			reportQuality(t, heldOut, *brief, *misses)
 		}
 		if wanted("gate") {
 			gateAndRefit(t, heldOut, prompts, *refit, *misses)
@@ -62,6 +63,16 @@ func main() {
 	}
 	if wanted("corrections") {
 		reportCorrections(prompts, *refit, *brief, *misses)
+	}
+	if wanted("sessions") {
+		reportSessions(prompts, *misses)
+	}
+	if wanted("affect") {
+		if *refit {
+			check(affecteval.Refit(*data))
+		}
+		fmt.Print("\nAffect: Pearson r\n\n")
+		check(affecteval.Report(*data))
 	}
 	if wanted("speed") {
 		shapes := []shape{{1e6, 100}, {100e6, 730}, {10e6, 730}, {1e6, 1}, {100e6, 1}}
@@ -82,6 +93,7 @@ func gateAndRefit(t *trainer, heldOut [folds]*recall.Model, prompts []prompt, re
 		model := t.fit(func(string, int) bool { return true })
 		copy(model.Gate[:], fitGate(trials, func(trial) bool { return true }))
 		check(os.WriteFile("recall/weights.txt", []byte(model.String()), 0o644))
+		check(os.WriteFile("recall/trees.bin", []byte(model.Trees), 0o644))
 	}
 	trials = runTrials(corpora, prompts, heldOut)
 	if reportGate(trials); misses {

@@ -63,8 +63,24 @@ func measure(corpora []*corpus, search searcher) map[string]score {
 	return scores
 }
 
+// printMisses lists the questions whose first hit is no evidence, with that hit and the evidence, for error analysis.
+func printMisses(corpora []*corpus, search searcher) {
+	for i, answers := range inParallel(corpora, search) {
+		c := corpora[i]
+		texts := map[string]string{}
+		for _, t := range c.turns {
+			texts[t.ID] = t.paragraph()
+		}
+		for j, q := range c.questions {
+			if rank := slices.IndexFunc(answers[j], func(id string) bool { return slices.Contains(q.Evidence, id) }); rank != 0 {
+				fmt.Printf("miss\t%s\t%s\t%d\t%s\t%.200s\t%.200s\n", c.set, q.Category, rank, q.Question, texts[q.Evidence[0]], texts[append(answers[j], "")[0]])
+			}
+		}
+	}
+}
+
 // reportQuality prints hit@1 / R@10 for each set. Every memfs column uses weights that never saw the archive measured.
-func reportQuality(t *trainer, heldOut [folds]*recall.Model, brief bool) {
+func reportQuality(t *trainer, heldOut [folds]*recall.Model, brief, misses bool) {
 	byFold := func(_ *corpus, q question) *recall.Model { return heldOut[q.fold] }
 	header, searchers := []string{"Set", "Questions", "memfs, JSONL"}, []searcher{memfsSearcher(rows, byFold)}
 	if !brief {
@@ -75,6 +91,9 @@ func reportQuality(t *trainer, heldOut [folds]*recall.Model, brief bool) {
 		header = append(header, "memfs, Markdown", "memfs, whole set left out", "FTS5 at its best", "dsh-memory-core")
 		searchers = append(searchers, memfsSearcher(paragraphs, byFold),
 			memfsSearcher(rows, func(c *corpus, _ question) *recall.Model { return withoutSet[c.set] }), searchFTS5, searchMemoryCore)
+	}
+	if misses {
+		printMisses(t.corpora, searchers[0])
 	}
 	var columns []map[string]score
 	for _, search := range searchers {

@@ -82,7 +82,7 @@ func runTrials(corpora []*corpus, prompts []prompt, models [folds]*recall.Model)
 		}
 		for _, p := range prompts {
 			// There are hundreds of small archives, so each gets a sample.
-			if p.language == c.language && (p.fold == c.fold || c.fold < 0) && random.IntN(30) < len(c.turns) {
+			if (p.language == c.language) != (c.set == "cross-language") && (p.fold == c.fold || c.fold < 0) && random.IntN(30) < len(c.turns) {
 				run(offTopic, question{fold: p.fold}, p.Text, p.source, nil)
 			}
 		}

@@ -53,3 +53,23 @@ func addConsensusFeatures(candidates []*candidate) {
 		}
 	}
 }
+
+// addRivalFeatures compares each candidate with the best of those read. A weighted sum is blind to that, but the trees use it.
+func (s *search) addRivalFeatures(candidates []*candidate) {
+	var coverage, sentence, rarest float32
+	var anywhere termSet
+	for _, c := range candidates {
+		coverage, sentence, anywhere = max(coverage, c.features[ownCoverage]), max(sentence, c.features[sentenceCoverage]), anywhere|c.own
+	}
+	for i := range (anywhere & s.core).each {
+		rarest = max(rarest, s.weight[i])
+	}
+	for _, c := range candidates {
+		f := &c.features
+		f[pickBehind], f[coverageBehind], f[sentenceBehind] = (candidates[0].score-c.score)/5, coverage-f[ownCoverage], sentence-f[sentenceCoverage]
+		for i := range (anywhere & s.core &^ c.own).each {
+			f[missingRarest] = max(f[missingRarest], ratio(s.weight[i], rarest))
+		}
+		f[isTurn], f[questionTerms] = flag(c.doc.Speaker != 0), float32(s.core.count())/10
+	}
+}

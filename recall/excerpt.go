@@ -14,7 +14,7 @@ const longestExcerpt = 1200
 
 // hits turns the best candidates that have something to show into hits, and returns the candidate behind each.
 func (s *search) hits(ranked []*candidate, limit int) (hits []Hit, behind []*candidate) {
-	r := newReader(s.question)
+	r := s.reader()
 	for _, c := range ranked {
 		if len(hits) >= limit {
 			break

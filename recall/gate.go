@@ -2,6 +2,7 @@ package recall
 
 import (
 	"math"
+	"slices"
 
 	"memfs/internal/text"
 )
@@ -51,6 +52,8 @@ const (
 	gateSingular
 	gateLead
 	gateScore
+	gateSubstituted
+	gateTranslated
 	gateFeatures
 )
 
@@ -67,7 +70,7 @@ var GateFeatureNames = [gateFeatures]string{
 	gatePartialStatement: "part_and_no_question", gateArchiveSize: "archive_size", gateSizeByCoverage: "archive_size_by_coverage",
 	gateLocalCoverage: "idf_coverage", gateLocalSection: "idf_section_coverage", gateSectionEvidence: "section_evidence",
 	gateSectionMissing: "section_missing", gateLongestRun: "longest_run", gatePairs: "straddling_pairs", gateSingular: "singular_words",
-	gateLead: "lead_over_rivals", gateScore: "rank_score",
+	gateLead: "lead_over_rivals", gateScore: "rank_score", gateSubstituted: "through_synonyms", gateTranslated: "through_translations",
 }
 
 // gateFeaturesOf measures a candidate against one part of a prompt.
@@ -122,6 +125,11 @@ func (s *search) gateFeaturesOf(c *candidate, rival float32, whole bool) (g [gat
 	g[gateArchiveSize] = float32(math.Log10(min(passages, 1e4)+1)) / 4
 	g[gateSizeByCoverage] = g[gateArchiveSize] * g[gateCoverage]
 	s.addArchiveEvidence(&g, c)
+	if borrowed := ratio(s.mass(own&s.substituted), s.mass(own)); text.HasCJK(c.passage.Text) == slices.ContainsFunc(s.terms, func(t term) bool { return t.Kind == text.Char }) {
+		g[gateSubstituted] = borrowed
+	} else {
+		g[gateTranslated] = borrowed
+	}
 	g[gateLead], g[gateScore] = min(c.score-rival, 10)/10*g[gateArchiveSize], c.score/15
 	return g
 }

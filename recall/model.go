@@ -17,14 +17,19 @@ type Model struct {
 	Pick [indexFeatures]float32
 	Rank [rankFeatures]float32
 	Gate [gateFeatures]float32
+	// Trees add to Rank what depends on several features at once.
+	Trees Forest
 }
 
 //go:embed weights.txt
 var weights string
 
+//go:embed trees.bin
+var trees string
+
 // DefaultModel returns the weights that memfs ships. `go run ./eval -refit` rewrites them.
 var DefaultModel = sync.OnceValue(func() *Model {
-	m := new(Model)
+	m := &Model{Trees: Forest(trees)}
 	for line := range strings.Lines(weights) {
 		fields := strings.Fields(line)
 		for _, stage := range m.stages() {
@@ -36,6 +41,11 @@ var DefaultModel = sync.OnceValue(func() *Model {
 	}
 	return m
 })
+
+// Score ranks a passage that has been read.
+func (m *Model) Score(features []float32) float32 {
+	return dot(m.Rank[:], features) + m.Trees.score(features)
+}
 
 type stage struct {
 	name     string
@@ -66,12 +76,23 @@ type Share struct {
 
 // Shares takes a hit's score, and its odds at the gate, apart. Features that added next to nothing are left out.
 func (m *Model) Shares(hit Hit) (rank, gate []Share) {
-	return sharesOf(RankFeatureNames[:], m.Rank[:], hit.Features), sharesOf(GateFeatureNames[:], m.Gate[:], hit.GateFeatures)
+	products := func(weights, features []float32) []float32 {
+		parts := slices.Clone(features)
+		for i := range parts {
+			parts[i] *= weights[i]
+		}
+		return parts
+	}
+	parts := products(m.Rank[:], hit.Features)
+	if len(parts) > 0 {
+		m.Trees.addShares(parts, hit.Features)
+	}
+	return sharesOf(RankFeatureNames[:], parts), sharesOf(GateFeatureNames[:], products(m.Gate[:], hit.GateFeatures))
 }
 
-func sharesOf(names []string, weights, features []float32) (shares []Share) {
-	for i, value := range features {
-		if share := float32(math.Round(float64(weights[i]*value)*100) / 100); share*share >= 0.01 {
+func sharesOf(names []string, parts []float32) (shares []Share) {
+	for i, part := range parts {
+		if share := float32(math.Round(float64(part)*100) / 100); share*share >= 0.01 {
 			shares = append(shares, Share{names[i], share})
 		}
 	}

@@ -43,6 +43,9 @@ type term struct {
 	rarity int
 	// share is below 1 for the several pairs that make up one long word.
 	share float32
+	// word is the stem or Chinese word that the term belongs to, and standIns what is searched for in its place.
+	word     string
+	standIns []text.Term
 }
 
 func (t term) core() bool { return t.class < straddling }
@@ -125,7 +128,8 @@ func (q *question) classify(plain string, token text.Token, segments []text.Segm
 func (t *term) classifyWord(plain string, span text.Span) {
 	const smallNumberRarity = 10
 	word := span.Of(plain)
-	if use, ok := words.Usage(text.WordForm(word)); ok {
+	t.word = text.WordForm(word)
+	if use, ok := words.Usage(t.word); ok {
 		t.class, t.rarity = classOf(use), use.Rarity
 		if before := strings.TrimRight(plain[:span.Start], " "); unicode.IsUpper(rune(word[0])) && before != "" && !strings.ContainsAny(before[len(before)-1:], ".?!:\n") {
 			t.class = nameClass
@@ -138,7 +142,7 @@ func (t *term) classifyWord(plain string, span text.Span) {
 func (t *term) classifyCJK(plain string, first, last text.Segment) {
 	const charBytes = len("字")
 	length := first.End - first.Start
-	t.class, t.rarity = classOf(first.Use), first.Rarity
+	t.class, t.rarity, t.word = classOf(first.Use), first.Rarity, first.Of(plain)
 	switch {
 	case t.Kind == text.Char && length > charBytes:
 		t.class, t.rarity = inner, 10

@@ -27,10 +27,12 @@ const (
 
 // A termTable tells at one probe whether a token is a term of the question or marks a kind of answer.
 // Every token of every passage that is read goes through it, and a map is several times slower.
-type termTable [512]struct {
+type termTable [1024]struct {
 	term     text.Term
 	position int8 // in the question, plus one
-	kind     answerKind
+	// relatedTo is the position, plus one, of a term that this one is related to.
+	relatedTo int8
+	kind      answerKind
 }
 
 func (t *termTable) slot(term text.Term) int {
@@ -43,11 +45,9 @@ func (t *termTable) slot(term text.Term) int {
 
 var answerWords = sync.OnceValue(func() *termTable {
 	kinds := map[string]answerKind{"time": timeAnswer, "number": numberAnswer, "reason": reasonAnswer, "place": placeAnswer}
-	table, tokenizer := new(termTable), text.NewTokenizer(0)
-	var tokens []text.Token
+	table := new(termTable)
 	for group, entry := range words.Groups("answers") {
-		tokens = tokenizer.Append(tokens[:0], entry)
-		term := tokens[max(len(tokens)-2, 0)].Term // of two characters, the pair
+		term := termOf(text.Stem(entry))
 		slot := &table[table.slot(term)]
 		slot.term, slot.kind = term, slot.kind|kinds[group]
 	}
@@ -61,13 +61,28 @@ type reader struct {
 	tokens    []text.Token
 	// wording is that of the last text read, less the question's terms.
 	wording wording
+	// related has the terms to which a word of that text is related.
+	related termSet
 }
 
-func newReader(q *question) *reader {
-	r := &reader{table: *answerWords(), tokenizer: text.NewTokenizer(16 << 10)}
-	for i, t := range q.terms {
-		slot := &r.table[r.table.slot(t.Term)]
-		slot.term, slot.position = t.Term, int8(i+1)
+func (s *search) reader() *reader {
+	if s.madeReader != nil {
+		return s.madeReader
+	}
+	q, r := s.question, &reader{table: *answerWords(), tokenizer: text.NewTokenizer(16 << 10)}
+	s.madeReader = r
+	room := len(r.table) / 2 // for related words, so that the table never fills
+	for i := range q.terms {
+		for _, term := range append(q.terms[i].standIns, q.terms[i].Term) {
+			slot := &r.table[r.table.slot(term)]
+			slot.term, slot.position = term, int8(i+1)
+		}
+		for term := range q.terms[i].relatedTerms {
+			if room--; room > 0 {
+				slot := &r.table[r.table.slot(term)]
+				slot.term, slot.relatedTo = term, int8(i+1)
+			}
+		}
 	}
 	return r
 }
@@ -86,7 +101,7 @@ type sentence struct {
 }
 
 func (r *reader) read(body string) (sentences []sentence, matches []match) {
-	r.wording = wording{}
+	r.wording, r.related = wording{}, 0
 	for _, span := range archive.Sentences(body) {
 		next := sentence{Span: span}
 		r.tokens = r.tokenizer.Append(r.tokens[:0], span.Of(body))
@@ -96,6 +111,9 @@ func (r *reader) read(body string) (sentences []sentence, matches []match) {
 				next.terms |= 1 << (slot.position - 1)
 				matches = append(matches, match{text.Span{Start: span.Start + int(token.Start), End: span.Start + int(token.End)}, int(slot.position - 1)})
 				continue // what the question says already is no answer to it
+			}
+			if slot.relatedTo > 0 {
+				r.related |= 1 << (slot.relatedTo - 1)
 			}
 			if next.kinds |= slot.kind; token.Kind != text.Char {
 				r.wording.add(token.Term)
@@ -114,7 +132,7 @@ func (r *reader) read(body string) (sentences []sentence, matches []match) {
 
 // addTextFeatures measures what only the words of a passage can show: their order, closeness and kind.
 func (s *search) addTextFeatures(candidates []*candidate) {
-	r, total := newReader(s.question), s.mass(s.known)
+	r, total := s.reader(), s.mass(s.known)
 	for _, c := range candidates {
 		f, body := &c.features, c.passage.Body()
 		sentences, matches := r.read(body)
@@ -133,6 +151,7 @@ func (s *search) addTextFeatures(candidates []*candidate) {
 		}
 		c.own, c.wording = c.own|inText, r.wording
 		f[textCoverage], f[onlyInQuestion] = ratio(s.mass(inText), total), ratio(s.mass(inText&^stated), total)
+		f[relatedCoverage], f[relatedAnswer] = ratio(s.mass(r.related&^c.own), s.mass(s.core)), ratio(s.mass(r.related&c.near), s.mass(s.core))
 		f[endsInQuestion] = flag(isQuestion(body))
 		s.addOrderFeatures(c, matches, total)
 		meets := func(cue string, kind answerKind) float32 {

@@ -108,10 +108,10 @@ func Search(ix *index.Index, query string, options Options) ([]Hit, error) {
 func Similar(ix *index.Index, to string, options Options) ([]archive.Passage, error) {
 	s := newSearch(ix, to, options)
 	s.dates, s.terms = nil, slices.DeleteFunc(s.terms, func(t term) bool { return t.class == inner || t.class == straddling })
+	s.alone = true
 	if err := s.weighTerms(); err != nil {
 		return nil, err
 	}
-	s.alone = true
 	candidates, err := s.candidates(options.Limit)
 	var passages []archive.Passage
 	for _, c := range candidates {
@@ -126,7 +126,8 @@ func Similar(ix *index.Index, to string, options Options) ([]archive.Passage, er
 // A turn of a conversation may well answer without repeating a word.
 func (s *search) related(c *candidate) bool {
 	f := &c.features
-	return c.own != 0 || f[onTheDay]+f[inTheWeeks]+f[inTheMonths] > 0 || f[answersQuestion] > 0 || c.doc.Speaker != 0 && f[windowCoverage] > 0
+	oneCharacter := c.own.count() == 1 && c.own&s.core == 0 // 书 in 读书会 and 书店
+	return c.own != 0 && !oneCharacter || f[onTheDay]+f[inTheWeeks]+f[inTheMonths] > 0 || f[answersQuestion] > 0 || c.doc.Speaker != 0 && c.near&s.core != 0
 }
 
 func (s *search) observePicks(candidates []*candidate) {

@@ -36,15 +36,17 @@ type search struct {
 	sketches []index.Sketch
 	today    dates.Day
 	scopes   []uint32
-	// alone scores each passage without help from its neighbours.
-	alone bool
+	// alone scores each passage on its own words, without help from neighbours or stand-ins.
+	alone      bool
+	madeReader *reader
 
 	// For each term: its weight, how many passages hold it, and those passages if they fit the budget.
 	weight   []float32
 	counts   []int
 	postings [][]index.Posting
 	// listed has the terms whose passages were read, and known all that occur in the archive.
-	listed, known, core termSet
+	// substituted has those that occur only through their stand-ins.
+	listed, known, core, substituted termSet
 	// gain is BM25's factor for each count of a term in a passage of each length.
 	gain [index.LengthClasses][4]float32
 }
@@ -79,7 +81,7 @@ func (s *search) rank(limit int) ([]*candidate, error) {
 	}
 	s.addContextFeatures(candidates)
 	s.addDocFeatures(candidates)
-	s.sortBy(s.Model.Pick[:], candidates)
+	s.sortBy(func(features []float32) float32 { return dot(s.Model.Pick[:], features) }, candidates)
 	if s.Observe != nil {
 		s.observePicks(candidates)
 	}
@@ -89,7 +91,8 @@ func (s *search) rank(limit int) ([]*candidate, error) {
 	}
 	s.addTextFeatures(read)
 	addConsensusFeatures(read)
-	s.sortBy(s.Model.Rank[:], read)
+	s.addRivalFeatures(read)
+	s.sortBy(s.Model.Score, read)
 	return oneEachRow(read), nil
 }
 
@@ -97,23 +100,34 @@ func (s *search) weighTerms() (err error) {
 	stats := s.ix.Stats()
 	lists, byCount := make([]index.List, len(s.terms)), make([]int, len(s.terms))
 	s.weight, s.counts, s.postings = make([]float32, len(s.terms)), make([]int, len(s.terms)), make([][]index.Posting, len(s.terms))
+	tried := 0
 	for i, t := range s.terms {
 		if lists[i], err = s.ix.Lookup(t.Term); err != nil {
 			return err
 		}
+		s.counts[i] = lists[i].Count
+		if s.counts[i] == 0 && t.core() && t.word != "" && tried < mostSubstituted && !s.alone {
+			if s.postings[i], err = s.substitute(&s.terms[i]); err != nil {
+				return err
+			}
+			tried, s.counts[i], s.substituted = tried+1, len(s.postings[i]), s.substituted|termSet(min(len(s.postings[i]), 1))<<i
+		}
 		expected := priorPassages * min(0.5, wordsPerPassage*math.Exp2(-float64(t.rarity)))
-		holding := float64(lists[i].Count) + expected
+		holding := float64(s.counts[i]) + expected
 		idf := math.Log(1 + (float64(stats.Passages+priorPassages)-holding+0.5)/(holding+0.5))
-		s.weight[i], s.counts[i], byCount[i] = float32(idf)*importance[t.class]*t.share, lists[i].Count, i
-		s.known |= termSet(min(lists[i].Count, 1)) << i
+		if s.weight[i], byCount[i] = float32(idf)*importance[t.class]*t.share, i; s.substituted.has(i) {
+			s.weight[i] *= substituteWeight
+		}
+		s.known |= termSet(min(s.counts[i], 1)) << i
 		s.core |= termSet(flag(t.core())) << i
 	}
 	slices.SortStableFunc(byCount, func(a, b int) int {
 		return cmp.Compare(float32(s.counts[a])/importance[s.terms[a].class], float32(s.counts[b])/importance[s.terms[b].class])
 	})
 	spent := 0
+	s.listed = s.substituted
 	for _, i := range byCount {
-		if s.counts[i] == 0 || spent > 0 && spent+s.counts[i] > postingBudget {
+		if lists[i].Count == 0 || spent > 0 && spent+s.counts[i] > postingBudget {
 			continue
 		}
 		if s.postings[i], err = s.ix.Postings(lists[i]); err != nil {
@@ -142,9 +156,9 @@ func (s *search) mass(set termSet) float32 {
 }
 
 // sortBy scores candidates. Equal scores go to the later date, then to the later place in the folder.
-func (s *search) sortBy(weights []float32, candidates []*candidate) {
+func (s *search) sortBy(score func(features []float32) float32, candidates []*candidate) {
 	for _, c := range candidates {
-		c.score = dot(weights, c.features[:])
+		c.score = score(c.features[:])
 	}
 	slices.SortFunc(candidates, func(a, b *candidate) int {
 		if a.score != b.score {

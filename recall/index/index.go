@@ -100,6 +100,9 @@ func (ix *Index) Destroy(ctx context.Context) error {
 	return nil
 }
 
+// Release closes the memory files that Read has opened. On Windows nobody can replace a file while it is open.
+func (ix *Index) Release() { ix.reader.Close() }
+
 // Close closes the index's files.
 func (ix *Index) Close() {
 	ix.reader.Close()

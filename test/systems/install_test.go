@@ -93,4 +93,9 @@ func startWine(m machine) {
 			m.t.Fatalf("%v failed", c.Args)
 		}
 	}
+	// Go needs ProcessPrng, which Wine has only from 8.15 on. Debian 12's gets a library that forwards it to its older twin.
+	m.must(m.command("sh", "-ec", `dll=.wine/drive_c/windows/system32/bcryptprimitives.dll; [ -e $dll ] && exit
+		printf 'EXPORTS\nProcessPrng=advapi32.SystemFunction036\n' > prng.def
+		x86_64-w64-mingw32-as -o empty.o /dev/null
+		x86_64-w64-mingw32-ld --shared --entry=0 -o $dll empty.o prng.def`))
 }

@@ -67,7 +67,7 @@ func syncUntil(t *testing.T, machines []machine, problem func() string) {
 		defer server.Process.Signal(os.Interrupt) //nolint:errcheck // it may have stopped already
 	}
 	last := problem()
-	for deadline := time.Now().Add(3 * time.Minute); last != "" && time.Now().Before(deadline); last = problem() {
+	for deadline := time.Now().Add(90 * time.Second); last != "" && time.Now().Before(deadline); last = problem() {
 		time.Sleep(time.Second)
 	}
 	if last != "" {
@@ -87,6 +87,16 @@ func TestThreeMachinesAgreeThroughSyncthing(t *testing.T) {
 		return ""
 	})
 	part(a, b, c)
+	// They meet one at a time. Syncthing names a conflict copy by the second and the winner, so of two
+	// losers in the same second it keeps only one.
+	syncUntil(t, all[:2], func() string {
+		for _, m := range all[:2] {
+			if got := m.memfs("search", "geese fence orchard lanterns"); strings.Count(got, ".md:") < 4 {
+				return got + " is not all"
+			}
+		}
+		return ""
+	})
 	syncUntil(t, all, func() string {
 		for _, m := range all { // as a schedule would, also while files are only half there
 			m.memfs("consolidate")

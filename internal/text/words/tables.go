@@ -10,11 +10,34 @@ import (
 //go:embed tables/simplified.txt
 var Simplified string
 
-// usage has a sorted line "word<TAB><part of speech><frequency letter>" for each common Chinese word
-// and English stem. It is searched in place, because loading it would cost more than a whole prompt may.
-//
-//go:embed tables/usage.txt
-var usage string
+// The other tables have a sorted line "word<TAB>value" for each Simplified Chinese word or English stem.
+// They are searched in place, because loading one would cost more than a whole prompt may.
+var (
+	//go:embed tables/usage.txt
+	usage string
+	//go:embed tables/translations.txt
+	translations string
+	//go:embed tables/relations.txt
+	relations string
+)
+
+// Find returns a word's value in a table of that form.
+func Find(table, word string) (value string, ok bool) {
+	for table != "" {
+		start := strings.LastIndexByte(table[:len(table)/2], '\n') + 1
+		key, after, _ := strings.Cut(table[start:], "\t")
+		value, rest, _ := strings.Cut(after, "\n")
+		switch {
+		case word == key:
+			return value, true
+		case word < key:
+			table = table[:start]
+		default:
+			table = rest
+		}
+	}
+	return "", false
+}
 
 // Parts of speech, as far as they bear on how much a word says about a topic.
 const (
@@ -31,20 +54,25 @@ type Use struct {
 	Rarity int
 }
 
-// Usage looks up a Simplified Chinese word or an English stem.
+// Usage looks up a common word.
 func Usage(word string) (Use, bool) {
-	rest := usage
-	for rest != "" {
-		start := strings.LastIndexByte(rest[:len(rest)/2], '\n') + 1
-		key, after, _ := strings.Cut(rest[start:], "\t")
-		switch {
-		case word == key:
-			return Use{Part: after[0], Rarity: int(after[1] - 'a')}, true
-		case word < key:
-			rest = rest[:start]
-		default:
-			_, rest, _ = strings.Cut(after, "\n")
-		}
+	value, ok := Find(usage, word)
+	if !ok {
+		return Use{}, false
 	}
-	return Use{}, false
+	return Use{Part: value[0], Rarity: int(value[1] - 'a')}, true
+}
+
+// Translations returns the usual words for it in the other language.
+func Translations(word string) []string {
+	value, _ := Find(translations, word)
+	return strings.Fields(value)
+}
+
+// Relations returns, for an English stem, the stems that can stand in its place (car: automobile),
+// and those that are kinds of it or come with it (instrument: violin).
+func Relations(stem string) (synonyms, related []string) {
+	value, _ := Find(relations, stem)
+	same, others, _ := strings.Cut(value, "|")
+	return strings.Fields(same), strings.Fields(others)
 }
