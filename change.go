@@ -161,7 +161,7 @@ func (m *Memory) Merge(ctx context.Context, ids ...string) (Change, error) {
 			return err
 		}
 		pass.Add(merged)
-		supersedeAll(pass, states, merged, "merged")
+		supersedeAll(pass, states, merged, consolidate.Merged)
 		if slices.ContainsFunc(states, func(s consolidate.State) bool { return s.Pinned }) {
 			pass.AddEvent(newEvent(archive.Pin, merged.ID))
 		}

@@ -153,6 +153,9 @@ func (m *Memory) onToolResult(ctx context.Context, e Event) (Response, error) {
 	if !e.Failed || e.Subagent && !m.Settings.Subagents {
 		return Response{}, err
 	}
+	if e.Subagent { // its context is not the session's
+		s = &session{}
+	}
 	t := &turn{m: m, event: e, session: s, prompt: recall.Symptoms(ownWords(e.Text)), started: time.Now()}
 	_, lookErr := m.look(ctx, hurried, func(v *view) error { t.reset(v); return t.recall(ctx) })
 	response, deliverErr := t.deliver(ctx)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"memfs/archive"
 	"memfs/consolidate"
@@ -131,11 +132,13 @@ func (c *censor) whole(p *archive.Passage) Hit {
 }
 
 // withoutSentences returns a passage's text with a mark in place of each sentence that is to go.
+// Its full stop stays, or the mark would join the next sentence, which would lose its record and its history.
 func withoutSentences(p *archive.Passage, goes func(sentence string) bool) string {
 	kept := p.Text
 	for _, span := range slices.Backward(archive.Sentences(p.Body())) {
-		if goes(span.Of(p.Body())) {
-			kept = kept[:p.BodyStart+span.Start] + purgedMark + kept[p.BodyStart+span.End:]
+		if sentence := span.Of(p.Body()); goes(sentence) {
+			end := span.Start + len(strings.TrimRight(sentence, `.!?。！？"'”’）)」』*`))
+			kept = kept[:p.BodyStart+span.Start] + purgedMark + kept[p.BodyStart+end:]
 		}
 	}
 	return kept

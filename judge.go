@@ -90,7 +90,7 @@ func (v *view) review(ctx context.Context, pass *consolidate.Pass, r *archive.Re
 	for _, p := range pass.Similar(r.Fact, r.Project) {
 		reading := pass.Voices.Read(&p)
 		for i, sentence := range sentencesOf(p.Body()) {
-			if len(candidates) < v.m.machine.Judge.Candidates && reading.MayBeCorrectedBy(i, r.Fact) && v.ledger.Retirement(reading.Occurrences[i]) == nil {
+			if len(candidates) < v.m.machine.Judge.Candidates && r.Type != archive.Proposal && reading.MayBeCorrectedBy(i, r.Fact) && v.ledger.Retirement(reading.Occurrences[i]) == nil {
 				candidates, sources = append(candidates, judge.Candidate{ID: recall.Quote(&p, text.Span{}).ID, Text: sentence}), append(sources, earlier{reading, i})
 			}
 		}

@@ -31,6 +31,9 @@ type ListOptions struct {
 
 // List returns records, oldest first.
 func (m *Memory) List(ctx context.Context, options ListOptions) ([]Record, error) {
+	if types := slices.Concat(Types(), consolidate.RuleClasses()); options.Type != "" && !slices.Contains(types, options.Type) {
+		return nil, hint("use one of "+strings.Join(types, ", "), "%q is not a type", options.Type)
+	}
 	var records []Record
 	_, err := m.look(ctx, complete, func(v *view) error {
 		records = slices.DeleteFunc(v.allRecords(), func(r Record) bool { return !options.accepts(r) })

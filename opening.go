@@ -27,8 +27,11 @@ func (t *turn) begin(v *view) {
 	c := &censor{view: v, projects: t.projects, host: t.event.Host}
 	switch t.session.Owed {
 	case starting:
-		if last := v.latestSession(t.event.project, t.session.id); last != "" {
-			t.offerTasks("stopped", c.tasks(last), c.lastExchange(last))
+		// A session in which the user only said hello is not where work stopped.
+		const mostTried = 3
+		sessions := v.latestSessions(t.event.project, t.session.id)
+		for i := 0; i < min(len(sessions), mostTried) && len(t.opening) == 0; i++ {
+			t.offerTasks("stopped", c.tasks(sessions[i]), c.lastExchange(sessions[i]))
 		}
 	case resuming:
 		t.offerTasks("tasks", c.tasks(t.session.id), exchange{})
@@ -63,13 +66,14 @@ type exchange struct {
 
 func (c *censor) lastExchange(session string) (last exchange) {
 	const lookedAt, longest = 40, 200
-	for _, p := range slices.Backward(c.keyed(archive.SessionKey(session), lookedAt)) {
+	turns := c.keyed(archive.SessionKey(session), lookedAt)
+	for _, p := range slices.Backward(turns) {
 		if p.Place.Piece > 0 || !c.Admit(&p) || recall.IsAcknowledgement(p.Text) {
 			continue
 		}
 		var kept []string
 		for _, sentence := range sentencesOf(p.Text) {
-			if len(kept) < 3 && c.shows(&p, sentence) && sentence != purgedMark {
+			if len(kept) < 3 && c.shows(&p, sentence) && !strings.HasPrefix(sentence, purgedMark) {
 				kept = append(kept, sentence)
 			}
 		}
@@ -81,8 +85,11 @@ func (c *censor) lastExchange(session string) (last exchange) {
 			last.answered = start
 		} else if p.Role == archive.User {
 			last.asked, last.at = start, p
-			break
+			return last
 		}
+	}
+	if len(turns) < lookedAt { // the user asked nothing, so the answer is to nothing
+		return exchange{}
 	}
 	return last
 }
@@ -116,16 +123,19 @@ func (t *turn) offerTasks(heading string, tasks consolidate.Tasks, last exchange
 // They are given without their source, which would take half of a small budget; their id leads to it.
 func (t *turn) offerConstraints(c *censor) {
 	const lookedAt, most = 60, 12
-	count := 0
+	offered := map[string]bool{} // a constraint has a row for each time that it was said
 	for _, scope := range slices.Compact([]string{archive.SessionScope(t.session.id), t.event.project, ""}) {
 		for _, row := range slices.Backward(c.keyed(archive.ConstraintKey(scope), lookedAt)) {
-			if count == most {
+			if len(offered) == most {
 				return
+			}
+			if offered[row.Record.ID] {
+				continue
 			}
 			if hit, ok := c.hitOf(row.Record.ID); ok {
 				o := offerOf(hit, "")
 				o.About = o.About[:1]
-				t.opening, count = append(t.opening, o), count+1
+				t.opening, offered[row.Record.ID] = append(t.opening, o), true
 			}
 		}
 	}

@@ -17,7 +17,7 @@ func ProjectOf(cwd string) string {
 	if cwd == "" {
 		return ""
 	}
-	if len(cwd) > 2 && cwd[1] == ':' { // Windows, whose paths come in any case and with either slash
+	if cwd = strings.TrimPrefix(cwd, `\\?\`); len(cwd) > 2 && cwd[1] == ':' { // Windows, whose paths come in any case and with either slash
 		cwd = strings.ToLower(strings.ReplaceAll(cwd, `\`, "/"))
 	}
 	root := realPath(cwd)

@@ -1,6 +1,7 @@
 package memfs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 func (m *Memory) Tasks(ctx context.Context, session, cwd string) (tasks consolidate.Tasks, of string, err error) {
 	_, err = m.look(ctx, complete, func(v *view) error {
 		if of = session; of == "" {
-			of = v.latestSession(ProjectOf(cwd), "")
+			of = cmp.Or(v.latestSessions(ProjectOf(cwd), "")...)
 		}
 		tasks = (&censor{view: v, allProjects: true}).tasks(of)
 		return nil
@@ -27,14 +28,17 @@ func (c *censor) tasks(session string) consolidate.Tasks {
 	return consolidate.FoldTasks(turns, c.shows)
 }
 
-// latestSession returns the last session, other than the given one, in which the user said something in a project.
-func (v *view) latestSession(project, except string) string {
+// latestSessions returns the last sessions, other than the given one, in which the user said something in a project. The latest is first.
+func (v *view) latestSessions(project, except string) (sessions []string) {
 	const lookedAt = 50
-	var latest archive.Passage
-	for _, p := range v.keyed(archive.SaidInProjectKey(project), lookedAt) {
-		if p.Session != except && p.Time.String() >= latest.Time.String() {
-			latest = p
+	turns := v.keyed(archive.SaidInProjectKey(project), lookedAt)
+	slices.SortStableFunc(turns, func(a, b archive.Passage) int {
+		return cmp.Or(cmp.Compare(a.Time.Day, b.Time.Day), cmp.Compare(a.Time.Clock, b.Time.Clock))
+	})
+	for _, p := range slices.Backward(turns) {
+		if p.Session != except && !slices.Contains(sessions, p.Session) {
+			sessions = append(sessions, p.Session)
 		}
 	}
-	return latest.Session
+	return sessions
 }

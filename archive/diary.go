@@ -44,9 +44,11 @@ func (w Writer) AppendDiary(name, entry string, now time.Time) error {
 	return errors.New("another program keeps replacing " + name)
 }
 
-// diaryEnd returns enough of the end of a diary to tell its style.
+// enough is how much of the end of a diary tells its style.
+const enough = 1 << 20
+
+// diaryEnd returns that much.
 func (w Writer) diaryEnd(name string) (string, error) {
-	const enough = 1 << 20
 	target, err := w.Resolve(name)
 	if err != nil {
 		return "", err
@@ -81,7 +83,7 @@ func (w Writer) encodeLike(name, s string) []byte {
 }
 
 func diaryAddition(end, entry string, now time.Time) string {
-	eol := "\n"
+	eol, whole := "\n", len(end) < enough
 	if strings.Contains(end, "\r\n") {
 		eol = "\r\n"
 	}
@@ -90,8 +92,8 @@ func diaryAddition(end, entry string, now time.Time) string {
 	if heading := headingLike(last, now); !open || last.title.Stamp.Day != dates.DayOf(now) || last.title.Stamp.Clock != 0 && entry != "" {
 		addition = heading + "\n\n"
 	}
-	if strings.Count(entry, "```")%2 == 1 { // it would swallow every later entry
-		entry += "\n```"
+	if fence := openFence(entry); fence != "" { // it would swallow every later entry
+		entry += "\n" + fence
 	}
 	if entry != "" {
 		addition += entry + "\n"
@@ -100,10 +102,30 @@ func diaryAddition(end, entry string, now time.Time) string {
 		return ""
 	}
 	end = tidy(end)
+	// Where only the end of a long diary was read, a fence that opens cannot be told from one that closes.
+	if fence := openFence(end); fence != "" && whole { // it would swallow this entry
+		addition = fence + "\n\n" + addition
+	}
 	if end != "" {
 		addition = strings.Repeat("\n", 2-min(2, len(end)-len(strings.TrimRight(end, "\n")))) + addition
 	}
 	return strings.ReplaceAll(tidy(addition), "\n", eol)
+}
+
+// openFence returns what closes the code block that a text ends in, or "".
+func openFence(s string) (fence string) {
+	for line := range strings.Lines(s) {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+			continue
+		}
+		info := strings.TrimLeft(line, line[:1])
+		if fence == "" && !strings.Contains(info, "`") {
+			fence = strings.TrimSuffix(line, info)
+		} else if info == "" && strings.HasPrefix(line, fence) {
+			fence = ""
+		}
+	}
+	return fence
 }
 
 type datedHeading struct {

@@ -16,6 +16,9 @@ const (
 	Purged     = "purged"
 )
 
+// Merged is the reason of the events by which a merged record supersedes its parts.
+const Merged = "merged"
+
 // A Row is a record or an event.
 type Row struct {
 	Record *archive.Record
@@ -95,7 +98,10 @@ func (l *Ledger) InForce(e *archive.Event) bool {
 		return false
 	}
 	purged := slices.ContainsFunc(l.Events(archive.OccurrenceKey(e.ByOccurrence)), func(e *archive.Event) bool { return e.Kind == archive.Purge })
-	return e.ByOccurrence == "" || purged || slices.ContainsFunc(l.Records(archive.OccurrenceKey(e.ByOccurrence)), l.stands)
+	if purged { // what was corrected stays untrue, but what was merged with purged words stands alone again
+		return e.Reason != Merged
+	}
+	return e.ByOccurrence == "" || slices.ContainsFunc(l.Records(archive.OccurrenceKey(e.ByOccurrence)), l.stands)
 }
 
 func (l *Ledger) stands(r *archive.Record) bool { return l.Stands == nil || l.Stands(r) }

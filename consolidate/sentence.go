@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"memfs/archive"
+	"memfs/internal/secret"
 	"memfs/internal/text"
 )
 
@@ -61,7 +62,7 @@ func readSentences(p *archive.Passage) []sentence {
 }
 
 func readSentence(quote string) sentence {
-	s := sentence{quote: quote, fact: strings.TrimLeft(quote, "-*•[] ")}
+	s := sentence{quote: quote, fact: withoutMarks(quote)}
 	s.lower = text.Fold(s.fact)
 	// Openers are peeled off, so that what follows them stands at the start.
 	for range 3 {
@@ -79,6 +80,19 @@ func readSentence(quote string) sentence {
 	s.cues = statementWords().Find(s.lower)
 	s.mood = s.classify()
 	return s
+}
+
+// withoutMarks drops what stands before a sentence's first word: a bullet, a checkbox, or what is left of private text.
+func withoutMarks(quote string) string {
+	quote = strings.TrimLeft(quote, "-*• ")
+	for _, mark := range []string{"[ ]", "[x]", "[X]", secret.Placeholder} {
+		rest, marked := strings.CutPrefix(quote, mark)
+		rest = strings.TrimLeft(rest, " ")
+		if first, _ := utf8.DecodeRuneInString(rest); marked && (mark != secret.Placeholder || unicode.IsUpper(first) || text.IsCJK(first)) {
+			return rest
+		}
+	}
+	return quote
 }
 
 func lastRunes(s string, count int) string {

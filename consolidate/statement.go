@@ -200,10 +200,15 @@ func (s *sentence) describe(r *archive.Record, who voice) {
 func conditionsIn(fact string) (conditions []string) {
 	const most = 8
 	clauses := strings.FieldsFunc(strings.NewReplacer(", ", "，").Replace(fact), func(r rune) bool { return strings.ContainsRune("，；;(（)）", r) })
+	numbers := len(numbersIn(fact))
 	for _, clause := range clauses {
 		clause = strings.TrimRight(strings.TrimSpace(clause), ".。")
 		lower := text.Fold(clause)
-		cue, found := statementWords().Find(lower).First("condition")
+		// In "the cellar stays at 12 °C", "at" brings in the value itself, which is no condition.
+		hasAllNumbers := len(numbersIn(clause)) == numbers
+		cue, found := slices.DeleteFunc(statementWords().Find(lower), func(cue text.Match) bool {
+			return hasAllNumbers && cue.Start > 0 && lower[cue.Start] < utf8.RuneSelf && !strings.ContainsAny(lower[:cue.Start], "0123456789")
+		}).First("condition")
 		if !found || len(conditions) == most {
 			continue
 		}

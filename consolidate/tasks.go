@@ -62,6 +62,9 @@ func (t *Tasks) read(s sentence, cues text.Matches) (list string) {
 			rest := strings.TrimLeft(after(cue), " *")
 			for _, joiner := range []string{":", "：", "is to ", "is ", "是"} {
 				if entry, labelled := strings.CutPrefix(rest, joiner); labelled {
+					if label == "progress" && cue.Is("completed") {
+						label = "completed"
+					}
 					t.add(label, entry)
 					return label
 				}
@@ -69,7 +72,8 @@ func (t *Tasks) read(s sentence, cues text.Matches) (list string) {
 		}
 	}
 	for _, how := range []string{"unblocked", "cancelled", "completed"} {
-		if cues.Has(how) && !cues.Has("negated") && s.mood != supposes && t.close(s.fact, how) {
+		// "Make sure that the tests are done" asks for it, where "skip the tests" does cancel.
+		if cues.Has(how) && !cues.Has("negated") && (s.mood == claims || s.mood == requests && how == "cancelled") && t.close(s.fact, how) {
 			return ""
 		}
 	}
@@ -93,14 +97,25 @@ func (t *Tasks) add(label, entry string) {
 		}
 	}
 	parts := strings.FieldsFunc(entry, func(r rune) bool { return r == ';' || r == '；' })
+	lower := text.Fold(entry)
+	cues := taskWords().Find(lower)
+	says := func(how string) bool { return cues.Has(how) && !cues.Has("negated") }
 	switch label {
 	case "goal":
+		for _, how := range []string{"completed", "cancelled"} {
+			if says(how) && cues[0].Of(lower) == lower && t.Goal != "" { // "The goal is done."
+				t.Goal, t.Closed = "", append(t.Closed, ClosedTask{t.Goal, how})
+				return
+			}
+		}
 		t.Goal = entry
-	case "progress":
-		t.close(entry, "completed")
+	case "progress", "completed":
+		if label == "completed" || says("completed") {
+			t.close(entry, "completed")
+		}
 		push(&t.Progress, entry)
 	case "blocker":
-		if lower := text.Fold(entry); lower == "none" || lower == "无" || taskWords().Find(lower).Has("unblocked") {
+		if lower == "none" || lower == "无" || says("unblocked") {
 			t.close(entry, "unblocked")
 		} else {
 			push(&t.Blockers, parts...)

@@ -27,7 +27,9 @@ func (a *app) listCommand() *cobra.Command {
 				for _, r := range records {
 					printRecord(r.State, fmt.Sprintf("%s:%d", r.Path, r.Line))
 				}
-				if len(records) == 0 {
+				if len(records) == 0 && options != (memfs.ListOptions{All: options.All}) {
+					note("no record matches")
+				} else if len(records) == 0 {
 					note("no records; `memfs consolidate` makes them from notes, and `memfs remember` saves one")
 				}
 			})

@@ -70,7 +70,7 @@ func printPurged(p memfs.Purged, dryRun bool) {
 		verb = "Would purge"
 	}
 	fmt.Printf("%s %s and %s.\n", verb, count(p.Records, "record"), count(p.Turns, "turn"))
-	for _, line := range p.Report() {
+	for _, line := range slices.Concat(p.Quotes, p.Report()) {
 		fmt.Println(indent(printable(line)))
 	}
 }

@@ -28,6 +28,9 @@ func (a *app) skillsCommand() *cobra.Command {
 				return err
 			}
 			rules = slices.DeleteFunc(rules, func(r memfs.Record) bool { return r.Origin != archive.FromSkill })
+			if len(rules) == 0 && !slices.ContainsFunc(m.Skills(), func(s memfs.Skill) bool { return s.Name == args[0] }) {
+				return &memfs.UserError{Err: fmt.Errorf("no skill is named %s", args[0]), Hint: "`memfs skills` lists them, each by the name of its folder"}
+			}
 			return a.report(map[string]any{"records": rules}, func() {
 				for _, rule := range rules {
 					printRecord(rule.State, rule.SourceID)

@@ -58,12 +58,18 @@ func (p Precondition) matches(path string) bool {
 		pattern = `(?:.*/)?` + pattern
 	}
 	matcher := regexp.MustCompile(`(?is)^` + pattern + `$`)
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil { // a file that is about to be made
-		dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
-		resolved = filepath.Join(dir, filepath.Base(path))
+	return matcher.MatchString(filepath.ToSlash(path)) || matcher.MatchString(filepath.ToSlash(resolve(path)))
+}
+
+// resolve follows the links in as much of a path as exists: the rest may be about to be made.
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
-	return matcher.MatchString(filepath.ToSlash(path)) || matcher.MatchString(filepath.ToSlash(resolved))
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(resolve(dir), filepath.Base(path))
+	}
+	return path
 }
 
 func (p Precondition) fault(path string) string {

@@ -60,6 +60,8 @@ func (c Check) Validate() error {
 		return fmt.Errorf("checks: type %q is not required_terms, forbidden_terms, numbers_with_conditions or command", c.Type)
 	case given == 0:
 		return fmt.Errorf("checks: a %s check has nothing to check", c.Type)
+	case min(c.Window, c.TimeoutSeconds, c.MinCount) < 0:
+		return errors.New("checks: window, timeout_seconds and min_count cannot be negative")
 	}
 	return nil
 }
