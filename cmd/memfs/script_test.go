@@ -15,13 +15,16 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"memfs": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"memfs": main, "fake-editor": fakeEditor, "fake-linter": fakeLinter})
+}
 
 // TestScripts runs the command as a user would. Each script has its own home, with the memory in m/.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
+		ContinueOnError:     true,
 		Setup: func(env *testscript.Env) error {
 			repository, err := filepath.Abs("../..")
 			env.Vars = append(env.Vars, homeVars(env.WorkDir)...)
@@ -33,6 +36,8 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"json": matchJSON, "capture": captureJSON, "write": writeFile, "append": appendFile, "edit": editInPlace,
 			"event": sendEvent, "prompt": sendPrompt, "eventually": eventually, "holds": holds,
+			"ask": askAfresh, "reply": sendReply, "record": findRecord, "tokens": fitsTokens, "rows": countRows,
+			"snapshot": takeSnapshot, "unchanged": isUnchanged, "copy": copyFolder, "judge": steerJudge,
 		},
 	})
 }
