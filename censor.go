@@ -129,8 +129,7 @@ func (c *censor) withRivals(hits []Hit) (all []Hit) {
 	for _, hit := range hits {
 		all = append(all, hit)
 		for _, id := range hit.Conflicts {
-			rival, ok := c.hitOf(id)
-			if ok && (c.session == nil || !c.session.hasInContext(&rival.Passage)) && !slices.ContainsFunc(slices.Concat(hits, all), func(h Hit) bool { return quotesRecord(h, id) }) {
+			if rival, ok := c.hitOf(id); ok && !slices.ContainsFunc(slices.Concat(hits, all), func(h Hit) bool { return quotesRecord(h, id) }) {
 				rival.Score = hit.Score
 				all = append(all, rival)
 			}

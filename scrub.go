@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -34,6 +36,7 @@ func (v *view) scrub(ctx context.Context, gone map[string]bool, allWriters bool)
 				return nil
 			}
 			s.purged = false
+			removeDrafts(w.Abs(file.Path))
 			err := w.Rewrite(file.Path, func(row string) string { return s.edit(file.Path, row) })
 			if s.purged && err == nil {
 				scrubbed = append(scrubbed, file.Path)
@@ -48,6 +51,22 @@ func (v *view) scrub(ctx context.Context, gone map[string]bool, allWriters bool)
 		err = errors.Join(removeFiles(v.m.statePath(explanationsFolder, "*")), removeFiles(v.m.cachePath("affect")))
 	}
 	return scrubbed, err
+}
+
+// removeDrafts removes the hidden copies of a log that a killed rewrite left beside it, which hold what it held then.
+func removeDrafts(log string) {
+	entries, _ := os.ReadDir(filepath.Dir(log)) // the rewrite says what is wrong
+	for _, entry := range entries {
+		if name := entry.Name(); name[0] == '.' && isDraft(name[1:], filepath.Base(log)) {
+			os.Remove(filepath.Join(filepath.Dir(log), entry.Name()))
+		}
+	}
+}
+
+// isDraft knows the names that archive.WriteFile gives: the log's with a number after it or, on Windows, a number and .tmp.
+func isDraft(name, log string) bool {
+	const digits = "0123456789"
+	return name != log && strings.TrimRight(name, digits) == log || name != ".tmp" && strings.TrimLeft(name, digits) == ".tmp"
 }
 
 type scrubber struct {

@@ -133,7 +133,9 @@ func (t *turn) recall(ctx context.Context) error {
 		}
 	}
 	for _, hit := range result.Hits {
-		t.offers = append(t.offers, offerOf(hit, ""))
+		if !t.session.hasInContext(&hit.Passage) { // the other side of a conflict may be this very prompt
+			t.offers = append(t.offers, offerOf(hit, ""))
+		}
 	}
 	return err
 }

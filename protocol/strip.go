@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"slices"
 	"strings"
 
 	"memfs/internal/text/words"
@@ -9,19 +10,29 @@ import (
 // RepairMark starts a request for a repair, which some hosts hand back as if the user had typed it.
 const RepairMark = "[memfs check]"
 
+// standingKeys name the phrases that stand outside the block: the rules and the tones.
+var standingKeys = []string{"rules", "subdued", "lively", "relaxed", "quick"}
+
 // OwnWords returns a prompt or reply without what a host or memfs put into it. For a pure notice that is "".
 func OwnWords(s string) string {
+	var notices []string
 	for group, entry := range words.Groups("notices") {
-		if group == "element" && strings.Contains(s, "<") {
+		if group == "notice" {
+			notices = append(notices, entry)
+		} else if group == "element" && strings.Contains(s, "<") {
 			s = withoutElement(s, strings.ReplaceAll(entry, " ", "_"))
-		} else if group == "notice" && strings.HasPrefix(strings.TrimSpace(s), entry) {
-			return ""
 		}
 	}
-	for _, language := range []string{"en", "zh"} {
-		s = strings.ReplaceAll(s, Rules(language), "")
+	for line := range words.Lines("phrases") {
+		key, rest, _ := strings.Cut(line, " ")
+		if _, phrase, _ := strings.Cut(rest, " "); slices.Contains(standingKeys, key) {
+			s = strings.ReplaceAll(s, phrase, "")
+		}
 	}
-	return strings.TrimSpace(s)
+	if s = strings.TrimSpace(s); slices.ContainsFunc(notices, func(notice string) bool { return strings.HasPrefix(s, notice) }) {
+		return ""
+	}
+	return s
 }
 
 // withoutElement removes each such element. One that starts a line and is never closed runs to the end;
