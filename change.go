@@ -1,6 +1,7 @@
 package memfs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -179,7 +180,11 @@ func (m *Memory) mergedRecord(states []consolidate.State) (*archive.Record, erro
 		Occurrence: randomID(16), Origin: archive.Remembered, Project: last.Project,
 	}
 	var quotes []string
+	scope := ""
 	for _, s := range states {
+		if scope = cmp.Or(scope, s.Project); s.Project != "" && !strings.EqualFold(s.Project, scope) {
+			return nil, hint("remember it with --scope global instead", "%s and %s are different scopes, and a merge would show each in the other", scope, s.Project)
+		}
 		if s.Status != consolidate.Active {
 			return nil, hint("restore it first", "%s is %s", s.ID, s.Status)
 		}

@@ -40,6 +40,11 @@ func (v *view) findDoomed(pass *consolidate.Pass, options PurgeOptions) (*doom, 
 		}
 	} else {
 		d.quotes = sentencesOf(named.passages[0].Body())
+		for _, p := range named.passages { // also its sentences that are too short to be looked for elsewhere
+			for _, sentence := range d.quotes {
+				d.occurrences[consolidate.Occurrence(&p, sentence)] = true
+			}
+		}
 	}
 	matches := matcherOf(d.quotes)
 	for p := range v.passages(func(string) bool { return true }) {

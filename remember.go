@@ -60,7 +60,7 @@ func (m *Memory) Remember(ctx context.Context, memory string, options RememberOp
 			supersedeAll(pass, olds, r, "replaced")
 			return nil
 		})
-	} else if _, err = m.look(ctx, unblocked, func(v *view) error { pass = v.passFor(ctx, r); return nil }); err == nil {
+	} else if _, err = m.look(ctx, unblocked, func(v *view) error { pass = v.passFor(ctx, r, options.Type != ""); return nil }); err == nil {
 		err = m.commit(ctx, pass)
 	}
 	if err != nil {
@@ -78,9 +78,12 @@ func (m *Memory) Remember(ctx context.Context, memory string, options RememberOp
 }
 
 // passFor adds a new memory and what follows from it. One that is there already, with nothing new to it, adds nothing.
-func (v *view) passFor(ctx context.Context, r *archive.Record) *consolidate.Pass {
+func (v *view) passFor(ctx context.Context, r *archive.Record, typeGiven bool) *consolidate.Pass {
 	pass := v.newPass()
 	state, _ := v.ledger.State(r.ID)
+	if !typeGiven && state.Origin == archive.Remembered && state.Type != archive.Proposal {
+		r.Type = state.Type
+	}
 	if state.Status == consolidate.Active && state.Origin != archive.Derived && state.Type == r.Type &&
 		len(consolidate.Union(state.Tags, r.Tags)) == len(state.Tags) && len(consolidate.Union(state.Aliases, r.Aliases)) == len(state.Aliases) {
 		return pass

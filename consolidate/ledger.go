@@ -197,6 +197,9 @@ func (l *Ledger) status(id string) State {
 	}
 	for _, saying := range s.Sayings {
 		s.Tags, s.Aliases = Union(s.Tags, saying.Tags), Union(s.Aliases, saying.Aliases)
+		if saying.ID == id && saying.Origin == archive.Remembered && saying.Type != archive.Proposal { // a type that was given outranks one that was guessed
+			s.Type = saying.Type
+		}
 	}
 	return s
 }
