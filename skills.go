@@ -155,7 +155,7 @@ func (v *view) updateSkills(ctx context.Context, e Event) error {
 	pass := v.newPass()
 	skills, changed := v.indexSkills(ctx, pass, e)
 	if !changed || v.err != nil {
-		return nil
+		return nil //nolint:nilerr // look mends the index, and tries again
 	}
 	if err := v.m.commit(context.WithoutCancel(ctx), pass); err != nil {
 		return err

@@ -53,9 +53,9 @@ func (w Writer) diaryEnd(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	info, err := os.Stat(target)
-	if err != nil {
-		return "", nil //nolint:nilerr // Append makes the file, or says why it cannot
+	info, _ := os.Stat(target)
+	if info == nil {
+		return "", nil // Append makes the file, or says why it cannot
 	}
 	src, err := w.open(name)
 	if err != nil {
