@@ -47,11 +47,17 @@ func (m *Memory) Index(ctx context.Context) (Status, error) {
 	return m.status(report), err
 }
 
+const (
+	calmName = "calm"
+	// From this many files on, a prompt takes a running Watch's word that nothing has changed. With fewer, it is cheap to look.
+	tooManyToScan = 2000
+)
+
 // Watch indexes and consolidates whenever edits have settled, until ctx ends, and calls updated after each change.
 func (m *Memory) Watch(ctx context.Context, updated func(Status) error) error {
 	m.openIndex()
 	first := true
-	err := m.folder.Watch(ctx, func() error {
+	err := m.folder.Watch(ctx, m.cachePath(calmName), func() error {
 		status, err := m.Index(ctx)
 		if err == nil && (first || status.Added+status.Changed+status.Removed > 0) {
 			if _, err := m.Consolidate(ctx, ConsolidateOptions{}); err != nil { // a folder that cannot be written is still worth indexing
@@ -107,7 +113,11 @@ func (m *Memory) look(ctx context.Context, p pace, use func(*view) error) (behin
 	}
 	ix := m.openIndex()
 	for attempt := 0; ; attempt++ {
-		report, err := ix.Update(ctx, options)
+		var report index.Report
+		var err error
+		if watched := p == hurried && attempt == 0 && ix.Stats().Files >= tooManyToScan && archive.IsCalm(m.cachePath(calmName)); !watched || !ix.IsLatest() {
+			report, err = ix.Update(ctx, options)
+		}
 		if err == nil {
 			v := m.newView(ix)
 			err = use(v)

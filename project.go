@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memfs/archive"
 )
 
@@ -42,7 +44,7 @@ func ProjectOf(cwd string) string {
 	if rel, _ := filepath.Rel(home, root); rel == "." {
 		return ""
 	} else if archive.Within(home, root) {
-		name = "~/" + filepath.ToSlash(rel)
+		name = "~/" + norm.NFC.String(filepath.ToSlash(rel)) // macOS may give it decomposed
 	}
 	if len(cwd) > 2 && cwd[1] == ':' {
 		return strings.ToLower(name)

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"memfs/affect"
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/internal/judge"
+	"memfs/internal/text"
 	"memfs/recall"
 )
 
@@ -38,6 +40,7 @@ func (m *Memory) onPrompt(ctx context.Context, e Event) (Response, error) {
 	if t.prompt == "" || e.Subagent && !m.Settings.Subagents {
 		return Response{}, nil
 	}
+	go warmUp(t.prompt)
 	var learnErr error
 	_, err := m.look(ctx, hurried, func(v *view) error {
 		if t.session == nil { // not on a second attempt
@@ -56,6 +59,15 @@ func (m *Memory) onPrompt(ctx context.Context, e Event) (Response, error) {
 	}
 	response, deliverErr := t.deliver(ctx)
 	return response, errors.Join(learnErr, err, deliverErr)
+}
+
+// warmUp has the word lists that a prompt needs loaded on another core, while this one brings the index up to date.
+func warmUp(prompt string) {
+	defer func() { _ = recover() }() // the turn itself will meet the same fault, where it can be caught
+	prompt = text.Cut(prompt, 200)
+	consolidate.Voices{}.Read(&archive.Passage{Text: prompt, Role: archive.User})
+	affect.Rate(prompt)
+	recall.WarmUp(prompt)
 }
 
 // learn captures the prompt and consolidates it at once, so that a correction holds from this very turn.

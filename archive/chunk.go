@@ -37,7 +37,7 @@ const (
 	lineSeam
 	blockSeam
 	sectionSeam
-	// freeSeam costs nothing, because the rows on either side have no bearing on each other.
+	// freeSeam costs next to nothing, because the rows on either side have little bearing on each other.
 	freeSeam
 )
 
@@ -86,7 +86,7 @@ func (f *Folder) Chunks(file File, from Chunk) iter.Seq2[Chunk, error] {
 		defer lineReaders.Put(lines)
 		lines.Reset(io.NewSectionReader(src, from.Offset, MaxFileSize))
 
-		var cut cutter = rowCutter{ledger: IsLedger(file.Path)}
+		var cut cutter = rowCutter{ledger: IsLedger(file.Path), own: IsOwn(file.Path)}
 		if formatOf(file.Path) != jsonLines {
 			cut = newMarkdownCutter(from.Context)
 		}

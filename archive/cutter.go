@@ -10,8 +10,9 @@ import (
 	"memfs/internal/secret"
 )
 
-// rowCutter cuts JSONL, preferably where the session changes.
-type rowCutter struct{ ledger bool }
+// rowCutter cuts JSONL, preferably where the session changes. memfs's own logs are cut sooner,
+// since every prompt reads their last chunk again.
+type rowCutter struct{ ledger, own bool }
 
 func (rowCutter) take(_, _ []byte) {}
 func (rowCutter) context() string  { return "" }
@@ -20,7 +21,11 @@ func (c rowCutter) seamBefore(line, previous []byte) seam {
 	if c.ledger {
 		return freeSeam
 	}
-	if gjson.GetBytes(line, "session").Raw != gjson.GetBytes(previous, "session").Raw {
+	newSession := gjson.GetBytes(line, "session").Raw != gjson.GetBytes(previous, "session").Raw
+	switch {
+	case c.own && (newSession || gjson.GetBytes(line, "speaker").Str == "user"):
+		return freeSeam
+	case newSession:
 		return sectionSeam
 	}
 	return blockSeam

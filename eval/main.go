@@ -24,7 +24,7 @@ var scratch string
 
 func main() {
 	data := flag.String("data", "../shared/data", "the folder of public data sets")
-	only := flag.String("only", "quality,gate,corrections,sessions,affect,speed", "the parts to run")
+	only := flag.String("only", "quality,gate,corrections,sessions,affect,speed,scale,bulk,calls", "the parts to run")
 	refit := flag.Bool("refit", false, "rewrite the weights of the parts that are run")
 	brief := flag.Bool("brief", false, "leave out the baselines and the slower checks")
 	misses := flag.Bool("misses", false, "list the cases that went wrong")
@@ -80,6 +80,15 @@ func main() {
 			shapes = shapes[:2]
 		}
 		reportSpeed(binary, corpora, shapes)
+	}
+	if wanted("scale") {
+		reportScale(binary, corpora)
+	}
+	if wanted("bulk") {
+		reportBulk(binary, corpora)
+	}
+	if wanted("calls") {
+		reportCalls(binary, corpora)
 	}
 }
 

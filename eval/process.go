@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -29,7 +30,11 @@ func timed(stdin io.Reader, program string, args ...string) (time.Duration, stri
 	started := time.Now()
 	out, err := command.Output()
 	if err != nil {
-		log.Panicf("%s %s: %v", program, args[0], err)
+		var complaint []byte
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+			complaint = exit.Stderr
+		}
+		log.Panicf("%s %v: %v: %s", program, args, err, complaint)
 	}
 	return time.Since(started), string(out)
 }
@@ -38,7 +43,16 @@ func timed(stdin io.Reader, program string, args ...string) (time.Duration, stri
 func peakMemory(stdin io.Reader, program string, args ...string) (took time.Duration, megabytes int) {
 	report := filepath.Join(scratch, "time")
 	took, _ = timed(stdin, "time", append([]string{"-f", "%M", "-o", report, program}, args...)...)
-	return took, must(strconv.Atoi(strings.TrimSpace(string(must(os.ReadFile(report)))))) / 1024
+	return took, megabytesIn(report)
+}
+
+func megabytesIn(timeReport string) int {
+	return must(strconv.Atoi(strings.TrimSpace(string(must(os.ReadFile(timeReport)))))) / 1024
+}
+
+func stopProcess(command *exec.Cmd) {
+	check(command.Process.Kill())
+	_ = command.Wait() // it reports the kill
 }
 
 // A sample is the times of many runs.

@@ -66,27 +66,27 @@ func payload(fields map[string]any) io.Reader {
 }
 
 // promptPayload starts a new session every twenty prompts.
-func promptPayload(turn int, prompt string) io.Reader {
-	return payload(map[string]any{"hook_event_name": "UserPromptSubmit", "session_id": fmt.Sprint("s", turn/20), "prompt_id": fmt.Sprint(turn), "prompt": prompt})
+func promptPayload(series string, turn int, prompt string) io.Reader {
+	return payload(map[string]any{"hook_event_name": "UserPromptSubmit", "session_id": fmt.Sprint(series, turn/20), "prompt_id": fmt.Sprint(turn), "prompt": prompt})
 }
 
 func timePrompts(binary string, book notebook, questions []string, withFTS5 bool) []any {
 	var version, hook, appended, fts5 sample
 	for i, q := range questions {
 		version.add(timed(nil, binary, "version"))
-		hook.add(timed(promptPayload(i, q), binary, "hook", "--dir", book.dir))
+		hook.add(timed(promptPayload("s", i, q), binary, "hook", "--dir", book.dir))
 		if withFTS5 {
 			fts5.add(timed(nil, "sqlite3", book.dir+".db", fts5Query(q)))
 		}
 	}
 	peak := 0
 	for i, q := range questions[:20] {
-		_, memory := peakMemory(promptPayload(speedRuns+i, q), binary, "hook", "--dir", book.dir)
+		_, memory := peakMemory(promptPayload("s", speedRuns+i, q), binary, "hook", "--dir", book.dir)
 		peak = max(peak, memory)
 	}
 	for i, q := range questions[:60] {
 		book.appendLine(fmt.Sprintf("Parcel %d went to the north depot.", i))
-		appended.add(timed(promptPayload(2*speedRuns+i, q), binary, "hook", "--dir", book.dir))
+		appended.add(timed(promptPayload("s", 2*speedRuns+i, q), binary, "hook", "--dir", book.dir))
 		time.Sleep(100 * time.Millisecond) // a person's pace, which lets a background check finish
 	}
 	row := []any{book.shape, version, hook, times(hook.median(), version.median()), times(hook.quantile(0.99), hook.median()), fmt.Sprint(peak, " MB"), appended, "-", "-"}

@@ -1,9 +1,12 @@
 package recall
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
+	"memfs/archive"
 	"memfs/internal/text"
 )
 
@@ -72,4 +75,21 @@ func (s *search) addRivalFeatures(candidates []*candidate) {
 		}
 		f[isTurn], f[questionTerms] = flag(c.doc.Speaker != 0), float32(s.core.count())/10
 	}
+}
+
+// demoteBystanders moves down what has none of the question's words in its text, once another passage has them all.
+// The model learns to trust a neighbour from replies, and a note or the user's own next turn is no reply.
+func (s *search) demoteBystanders(ranked []*candidate) {
+	const penalty = 4 // past the default min_ratio
+	at := slices.IndexFunc(ranked, func(c *candidate) bool { return c.features[textCoverage] > 0.99 && c.features[onlyInQuestion] == 0 })
+	if at < 0 || len(s.dates) > 0 {
+		return
+	}
+	for _, c := range ranked {
+		mayReply := c.features[answersQuestion] > 0 || c.doc.Speaker != 0 && c.doc.Role != archive.User
+		if c.features[textCoverage] == 0 && s.known&^c.own != 0 && !mayReply {
+			c.score = min(c.score, ranked[at].score-penalty)
+		}
+	}
+	slices.SortStableFunc(ranked, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
 }

@@ -72,8 +72,6 @@ const (
 	whereMeetsPlace
 	whyMeetsReason
 	mentionsTheDate
-	relatedCoverage
-	relatedAnswer
 	likeTheBest
 	besideTheBest
 	dayOfTheBest
@@ -107,7 +105,6 @@ var RankFeatureNames = [rankFeatures]string{
 	onlyInQuestion: "only_in_question", endsInQuestion: "ends_in_question", firstPerson: "first_person", secondPerson: "second_person",
 	timeWords: "time_words", whenMeetsTime: "when_meets_time", amountMeetsNumber: "amount_meets_number", whoMeetsName: "who_meets_name",
 	whereMeetsPlace: "where_meets_place", whyMeetsReason: "why_meets_reason", mentionsTheDate: "mentions_the_date",
-	relatedCoverage: "related_words", relatedAnswer: "related_beside_match",
 	likeTheBest: "like_the_best", besideTheBest: "section_of_the_best", dayOfTheBest: "day_of_the_best", nearTheBest: "days_of_the_best",
 	pickBehind: "behind_in_pick", coverageBehind: "behind_in_coverage", sentenceBehind: "behind_in_sentence", missingRarest: "rarest_missing",
 	isTurn: "is_a_turn", questionTerms: "question_length",

@@ -30,9 +30,7 @@ const (
 type termTable [1024]struct {
 	term     text.Term
 	position int8 // in the question, plus one
-	// relatedTo is the position, plus one, of a term that this one is related to.
-	relatedTo int8
-	kind      answerKind
+	kind     answerKind
 }
 
 func (t *termTable) slot(term text.Term) int {
@@ -61,8 +59,6 @@ type reader struct {
 	tokens    []text.Token
 	// wording is that of the last text read, less the question's terms.
 	wording wording
-	// related has the terms to which a word of that text is related.
-	related termSet
 }
 
 func (s *search) reader() *reader {
@@ -71,17 +67,10 @@ func (s *search) reader() *reader {
 	}
 	q, r := s.question, &reader{table: *answerWords(), tokenizer: text.NewTokenizer(16 << 10)}
 	s.madeReader = r
-	room := len(r.table) / 2 // for related words, so that the table never fills
 	for i := range q.terms {
 		for _, term := range append(q.terms[i].standIns, q.terms[i].Term) {
 			slot := &r.table[r.table.slot(term)]
 			slot.term, slot.position = term, int8(i+1)
-		}
-		for term := range q.terms[i].relatedTerms {
-			if room--; room > 0 {
-				slot := &r.table[r.table.slot(term)]
-				slot.term, slot.relatedTo = term, int8(i+1)
-			}
 		}
 	}
 	return r
@@ -101,7 +90,7 @@ type sentence struct {
 }
 
 func (r *reader) read(body string) (sentences []sentence, matches []match) {
-	r.wording, r.related = wording{}, 0
+	r.wording = wording{}
 	for _, span := range archive.Sentences(body) {
 		next := sentence{Span: span}
 		r.tokens = r.tokenizer.Append(r.tokens[:0], span.Of(body))
@@ -111,9 +100,6 @@ func (r *reader) read(body string) (sentences []sentence, matches []match) {
 				next.terms |= 1 << (slot.position - 1)
 				matches = append(matches, match{text.Span{Start: span.Start + int(token.Start), End: span.Start + int(token.End)}, int(slot.position - 1)})
 				continue // what the question says already is no answer to it
-			}
-			if slot.relatedTo > 0 {
-				r.related |= 1 << (slot.relatedTo - 1)
 			}
 			if next.kinds |= slot.kind; token.Kind != text.Char {
 				r.wording.add(token.Term)
@@ -151,7 +137,6 @@ func (s *search) addTextFeatures(candidates []*candidate) {
 		}
 		c.own, c.wording = c.own|inText, r.wording
 		f[textCoverage], f[onlyInQuestion] = ratio(s.mass(inText), total), ratio(s.mass(inText&^stated), total)
-		f[relatedCoverage], f[relatedAnswer] = ratio(s.mass(r.related&^c.own), s.mass(s.core)), ratio(s.mass(r.related&c.near), s.mass(s.core))
 		f[endsInQuestion] = flag(isQuestion(body))
 		s.addOrderFeatures(c, matches, total)
 		meets := func(cue string, kind answerKind) float32 {

@@ -92,6 +92,13 @@ func newSearch(ix *index.Index, query string, options Options) *search {
 	return s
 }
 
+// WarmUp loads what a question will need, so that a caller can have it done while it waits for something else.
+func WarmUp(query string) {
+	parseQuestion(query, 0)
+	DefaultModel()
+	answerWords()
+}
+
 // Search ranks passages for a query, with no gate.
 func Search(ix *index.Index, query string, options Options) ([]Hit, error) {
 	const longestQuery = 4 * longestPart

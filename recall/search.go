@@ -93,6 +93,7 @@ func (s *search) rank(limit int) ([]*candidate, error) {
 	addConsensusFeatures(read)
 	s.addRivalFeatures(read)
 	s.sortBy(s.Model.Score, read)
+	s.demoteBystanders(read)
 	return oneEachRow(read), nil
 }
 
@@ -101,6 +102,8 @@ func (s *search) weighTerms() (err error) {
 	lists, byCount := make([]index.List, len(s.terms)), make([]int, len(s.terms))
 	s.weight, s.counts, s.postings = make([]float32, len(s.terms)), make([]int, len(s.terms)), make([][]index.Posting, len(s.terms))
 	tried := 0
+	sketched := s.loadSketches()
+	defer func() { err = cmp.Or(err, sketched()) }()
 	for i, t := range s.terms {
 		if lists[i], err = s.ix.Lookup(t.Term); err != nil {
 			return err
@@ -142,8 +145,22 @@ func (s *search) weighTerms() (err error) {
 			s.gain[class][i] = count * (k1 + 1) / (count + k1*(1-lengthWeight+lengthWeight*ratio(index.ClassLength(class), average)))
 		}
 	}
-	s.sketches, err = s.ix.Sketches()
-	return err
+	return nil
+}
+
+// loadSketches starts on them, beside the postings if there are enough to pay for a thread, and returns the wait.
+func (s *search) loadSketches() (wait func() error) {
+	const worthSharing = 100_000
+	load := func() (err error) {
+		s.sketches, err = s.ix.Sketches()
+		return err
+	}
+	if s.ix.Stats().Passages < worthSharing {
+		return load
+	}
+	done := make(chan error, 1)
+	go func() { done <- load() }()
+	return func() error { return <-done }
 }
 
 // mass sums the weights of a set of terms.

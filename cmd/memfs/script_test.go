@@ -20,9 +20,11 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs the command as a user would. Each script has its own home, with the memory in m/.
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/script",
+func TestScripts(t *testing.T) { testscript.Run(t, scriptsIn("testdata/script")) }
+
+func scriptsIn(dir string) testscript.Params {
+	return testscript.Params{
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		ContinueOnError:     true,
 		Setup: func(env *testscript.Env) error {
@@ -39,7 +41,7 @@ func TestScripts(t *testing.T) {
 			"ask": askAfresh, "reply": sendReply, "record": findRecord, "tokens": fitsTokens, "rows": countRows,
 			"snapshot": takeSnapshot, "unchanged": isUnchanged, "copy": copyFolder, "judge": steerJudge,
 		},
-	})
+	}
 }
 
 func homeVars(home string) []string {

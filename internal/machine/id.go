@@ -1,4 +1,4 @@
-// Package machine tells one computer from another.
+// Package machine tells one computer from another, and where its hosts live.
 package machine
 
 import "os"

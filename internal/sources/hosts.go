@@ -1,23 +1,21 @@
 package sources
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"memfs/internal/machine"
 )
 
 // HostFolders returns the folders on this machine in which hosts keep transcripts.
 func HostFolders() (folders []string) {
-	home, _ := os.UserHomeDir() // without one, only the variables name any
+	homes := machine.Homes()
 	for _, folder := range []string{
-		filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects"),
-		filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "sessions"),
-		filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "archived_sessions"),
-		filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini", "tmp"),
-		filepath.Join(cmp.Or(os.Getenv("DSH_HOME"), filepath.Join(home, ".dsh")), "sessions"),
+		filepath.Join(homes.Claude, "projects"), filepath.Join(homes.Codex, "sessions"), filepath.Join(homes.Codex, "archived_sessions"),
+		filepath.Join(homes.Gemini, "tmp"), filepath.Join(homes.DSH, "sessions"),
 	} {
 		if _, err := os.Stat(folder); err == nil && filepath.IsAbs(folder) {
 			folders = append(folders, folder)

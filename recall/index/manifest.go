@@ -123,6 +123,9 @@ func (ix *Index) loadManifest() error {
 	return nil
 }
 
+// IsLatest reports whether no other process has updated the index since this one read it.
+func (ix *Index) IsLatest() bool { return ix.storedManifest() == ix.loaded }
+
 // storedManifest returns the checksum of the manifest on disk, or 0.
 func (ix *Index) storedManifest() uint64 {
 	var head [8]byte

@@ -93,7 +93,7 @@ func (ix *Index) update(ctx context.Context, options Options) (Report, error) {
 	} else if errors.Is(unsaved, archive.ErrBusy) {
 		options.Limit = cmp.Or(options.Limit, time.Since(started)+options.Patience)
 	}
-	if ix.storedManifest() != ix.loaded { // another process got there first
+	if !ix.IsLatest() { // another process got there first
 		ix.load()
 		if listing, err = ix.scan(); err != nil {
 			return Report{}, err

@@ -17,8 +17,6 @@ var (
 	usage string
 	//go:embed tables/translations.txt
 	translations string
-	//go:embed tables/relations.txt
-	relations string
 )
 
 // Find returns a word's value in a table of that form.
@@ -67,12 +65,4 @@ func Usage(word string) (Use, bool) {
 func Translations(word string) []string {
 	value, _ := Find(translations, word)
 	return strings.Fields(value)
-}
-
-// Relations returns, for an English stem, the stems that can stand in its place (car: automobile),
-// and those that are kinds of it or come with it (instrument: violin).
-func Relations(stem string) (synonyms, related []string) {
-	value, _ := Find(relations, stem)
-	same, others, _ := strings.Cut(value, "|")
-	return strings.Fields(same), strings.Fields(others)
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/tailscale/hujson"
 
 	"memfs/cmd/memfs/internal/shell"
+	"memfs/internal/machine"
 )
 
 const claudeName = "claude-code"
 
 func claude() *Host {
 	// On Windows, Claude Code runs hooks in Git Bash.
-	h := &Host{Name: claudeName, Title: "Claude Code", program: "claude", home: homeFolder("CLAUDE_CONFIG_DIR", ".claude"), promptEvent: "UserPromptSubmit", windowsShell: shell.POSIX}
+	h := &Host{Name: claudeName, Title: "Claude Code", program: "claude", home: machine.Homes().Claude, promptEvent: "UserPromptSubmit", windowsShell: shell.POSIX}
 	h.hooks = filepath.Join(h.home, "settings.json")
 	h.skillFolders, h.skillIsOff = []string{".claude/skills"}, h.claudeSkillIsOff
 	servers := h.home + ".json"

@@ -16,13 +16,14 @@ import (
 
 	"memfs"
 	"memfs/cmd/memfs/internal/shell"
+	"memfs/internal/machine"
 )
 
 const codexName = "codex"
 
 func codex() *Host {
 	h := &Host{
-		Name: codexName, Title: "Codex", program: "codex", home: homeFolder("CODEX_HOME", ".codex"), promptEvent: "UserPromptSubmit",
+		Name: codexName, Title: "Codex", program: "codex", home: machine.Homes().Codex, promptEvent: "UserPromptSubmit",
 		windowsShell: shell.PowerShell, Afterwards: "start Codex and trust the new hooks (/hooks); until then it skips them in silence",
 	}
 	h.hooks = filepath.Join(h.home, "hooks.json")

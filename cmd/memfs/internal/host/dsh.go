@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"memfs"
+	"memfs/internal/machine"
 )
 
 const dshName = "dsh"
@@ -22,7 +23,7 @@ var dshPlugin []byte
 
 // dsh loads the plugin through the patch that applies to every profile, which needs no package manager.
 func dsh() *Host {
-	h := &Host{Name: dshName, Title: "DeepSeek Harness", program: "dsh", home: homeFolder("DSH_HOME", ".dsh")}
+	h := &Host{Name: dshName, Title: "DeepSeek Harness", program: "dsh", home: machine.Homes().DSH}
 	plugin := filepath.Join(h.home, "memfs.mjs")
 	h.files = []settingsFile{
 		{plugin, func(_ []byte, t *Target, _ []string) ([]byte, error) {

@@ -9,13 +9,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memfs/cmd/memfs/internal/shell"
+	"memfs/internal/machine"
 )
 
 const geminiName = "gemini"
 
 func gemini() *Host {
 	h := &Host{Name: geminiName, Title: "Gemini CLI", program: "gemini", promptEvent: "BeforeAgent", windowsShell: shell.PowerShell}
-	h.home = filepath.Join(homeFolder("GEMINI_CLI_HOME", ""), ".gemini")
+	h.home = machine.Homes().Gemini
 	h.hooks = filepath.Join(h.home, "settings.json")
 	h.skillFolders, h.skillIsOff = []string{".gemini/skills", ".agents/skills"}, h.geminiSkillIsOff
 	h.files = []settingsFile{jsonSettings(h.hooks, func(f *jsonFile, t *Target) error {

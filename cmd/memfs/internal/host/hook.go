@@ -13,6 +13,7 @@ import (
 
 	"memfs"
 	"memfs/archive"
+	"memfs/internal/sources"
 )
 
 // largestPayload is far above any prompt that a model accepts.
@@ -90,7 +91,7 @@ func ParseCall(payload string) (Call, bool) {
 	case memfs.Compacted:
 		c.Text = f["compact_summary"].Str
 	case memfs.ToolCalling, memfs.ToolReturned:
-		c.Input, c.Paths = inputOf(f["tool_input"]), pathsOf(f["tool_input"])
+		c.Input, c.Paths = sources.ToolInput(f["tool_input"]), pathsOf(f["tool_input"])
 		c.Text = cmp.Or(f["error"].Str, textOf(f["tool_response"]))
 	}
 	switch {
@@ -107,19 +108,6 @@ func ParseCall(payload string) (Call, bool) {
 		c.Skills = Named(c.Host).skills(c.Cwd)
 	}
 	return c, true
-}
-
-// inputOf is a shell tool's command, or any other's arguments as "name=value".
-func inputOf(input gjson.Result) string {
-	if command := cmp.Or(input.Get("command").Str, input.Get("cmd").Str, input.Str); command != "" {
-		return command
-	}
-	var parts []string
-	input.ForEach(func(name, value gjson.Result) bool {
-		parts = append(parts, name.Str+"="+value.String())
-		return true
-	})
-	return strings.Join(parts, " ")
 }
 
 func pathsOf(input gjson.Result) (paths []string) {

@@ -2,7 +2,6 @@ package host
 
 import (
 	"bytes"
-	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"memfs/cmd/memfs/internal/shell"
+	"memfs/internal/machine"
 )
 
 // A Host is an agent that memfs can be installed in.
@@ -91,7 +91,7 @@ func readSkill(dir string) (skill, error) {
 func (h *Host) skills(cwd string) (dirs []string) {
 	roots := []string{filepath.Join(h.home, "skills")}
 	for _, folder := range h.skillFolders {
-		roots = append(roots, filepath.Join(homeFolder("", ""), folder))
+		roots = append(roots, filepath.Join(machine.Homes().User, folder))
 		for dir := cwd; filepath.IsAbs(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			roots = append(roots, filepath.Join(dir, folder))
 			if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
@@ -115,11 +115,6 @@ func setting(file, path string) gjson.Result {
 	data, _ := os.ReadFile(file) // no file, no setting
 	data, _ = hujson.Standardize(bytes.TrimPrefix(data, []byte("\ufeff")))
 	return gjson.GetBytes(data, path)
-}
-
-func homeFolder(variable, name string) string {
-	home, _ := os.UserHomeDir() // memfs.Open has refused to go on without one
-	return cmp.Or(os.Getenv(variable), filepath.Join(home, name))
 }
 
 // hookCommand is the line that the host's shell runs. If the binary has gone, "not found" must not fail

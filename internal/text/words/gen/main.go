@@ -35,7 +35,6 @@ func main() {
 		rarity[word] = int(use[1] - 'a')
 	}
 	write("tables/usage.txt", usage)
-	write("tables/relations.txt", relations(rarity))
 	write("tables/translations.txt", translations(rarity))
 }
 

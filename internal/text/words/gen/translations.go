@@ -67,3 +67,5 @@ func translations(rarity map[string]int) (lines []string) {
 	}
 	return lines
 }
+
+func isPlainWord(word string) bool { return strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" }

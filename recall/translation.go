@@ -8,8 +8,8 @@ import (
 	"memfs/recall/index"
 )
 
-// A word that the archive never uses cannot match. Its translations and synonyms then stand in for it, at a
-// discount, so that a question in the other language, or in other words, still finds its note.
+// A word that the archive never uses cannot match. Its translations then stand in for it, at a discount,
+// so that a question in the other language still finds its note. Synonyms from WordNet gain no more than noise.
 const (
 	substituteWeight = 0.75
 	// mostSubstituted bounds the extra lookups, since an off-topic prompt is full of unknown words.
@@ -28,12 +28,10 @@ func termOf(word string) text.Term {
 // substitute finds the passages of an unknown term's stand-ins, and notes those on the term for the reader.
 func (s *search) substitute(t *term) (postings []index.Posting, err error) {
 	stats := s.ix.Stats()
-	var standIns []string
-	if isChinese := text.HasCJK(t.word); isChinese && stats.ChinesePassages < stats.Passages || !isChinese && stats.ChinesePassages > 0 {
-		standIns = words.Translations(t.word)
+	if isChinese := text.HasCJK(t.word); isChinese && stats.ChinesePassages == stats.Passages || !isChinese && stats.ChinesePassages == 0 {
+		return nil, nil
 	}
-	synonyms, _ := words.Relations(t.word)
-	for _, word := range append(standIns, synonyms...) {
+	for _, word := range words.Translations(t.word) {
 		list, err := s.ix.Lookup(termOf(word))
 		if err != nil {
 			return nil, err
@@ -49,17 +47,4 @@ func (s *search) substitute(t *term) (postings []index.Posting, err error) {
 	}
 	slices.Sort(postings)
 	return slices.CompactFunc(postings, func(a, b index.Posting) bool { return a.Doc() == b.Doc() }), nil
-}
-
-// relatedTerms yields, for reading only, the words that are synonyms or kinds of a term: "violin" for "instrument".
-func (t *term) relatedTerms(yield func(text.Term) bool) {
-	if t.class == nameClass || t.Kind != text.Word || !t.core() {
-		return
-	}
-	synonyms, related := words.Relations(t.word)
-	for _, word := range append(synonyms, related...) {
-		if !yield(termOf(word)) {
-			return
-		}
-	}
 }
