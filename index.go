@@ -103,13 +103,14 @@ const (
 // an unchanged stamp, that is mended and use runs again. behind reports that time ran out first.
 func (m *Memory) look(ctx context.Context, p pace, use func(*view) error) (behind bool, err error) {
 	limit := m.timeLimit()
-	options := index.Options{Progress: m.Progress}
+	options, lastAttempt := index.Options{Progress: m.Progress}, 2
 	switch p {
 	case unblocked:
 		options.Patience = limit
 	case hurried: // reading files gets a part of the time; sorting, writing and the answer need the rest
 		options.Patience, options.Limit = limit/5, limit*2/5
 	case complete:
+		lastAttempt = 5
 	}
 	ix := m.openIndex()
 	for attempt := 0; ; attempt++ {
@@ -125,7 +126,8 @@ func (m *Memory) look(ctx context.Context, p pace, use func(*view) error) (behin
 			ix.Release()
 		}
 		damaged := errors.Is(err, index.ErrDamaged)
-		if attempt == 2 || !damaged && (err != nil || !ix.Moved() || report.Behind) {
+		// Even a failure may be due to rows that moved meanwhile, as another process's purge makes them.
+		if attempt == lastAttempt || !damaged && (!ix.Moved() || report.Behind || ctx.Err() != nil) {
 			if report.Chores && m.Background != nil {
 				m.Background()
 			}
