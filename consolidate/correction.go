@@ -10,20 +10,23 @@ import (
 	"memfs/internal/text"
 )
 
-// Signs are the named measures by which a later message is judged to correct an earlier statement.
-// Their weighted sum is the log-odds that it does.
+// Signs are what speaks for (1) and against (-1) a later message correcting an earlier statement, by name.
+//
+// Weights have the same type. Each of their keys is a rule: the signs that must all be there, with ! before one
+// that must not. The weights of the rules that hold add up to the odds of a correction.
 type Signs map[string]float32
 
 //go:embed weights.txt
 var weightsFile string
 
-// DefaultWeights returns the weights that memfs ships. `go run ./eval -refit` rewrites them.
+// DefaultWeights returns the weights that memfs ships.
 var DefaultWeights = sync.OnceValue(func() Signs {
-	weights := Signs{}
+	weights := make(Signs, strings.Count(weightsFile, "\n"))
 	for line := range strings.Lines(weightsFile) {
-		fields := strings.Fields(line)
-		weight, _ := strconv.ParseFloat(fields[1], 32)
-		weights[fields[0]] = float32(weight)
+		number, rule, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if weight, err := strconv.ParseFloat(number, 32); err == nil { // else a comment
+			weights[rule] = float32(weight)
+		}
 	}
 	return weights
 })
@@ -34,27 +37,46 @@ const conflictOdds = -1
 // Odds weighs the signs. It sums in whole thousandths, so that the order of a map cannot change a verdict.
 func (s Signs) Odds(weights Signs) float32 {
 	sum := 0
-	for name, value := range s {
-		sum += int(1000 * value * weights[name])
+	for rule, weight := range weights {
+		if s.satisfy(rule) {
+			sum += int(1000 * weight)
+		}
 	}
 	return float32(sum) / 1000
 }
 
-// mayCorrect reports whether a message has any sign of taking something back. Most have none, and need no search.
-func (w *wording) mayCorrect() bool { return hasCorrectionCue(w.cues) }
+func (s Signs) satisfy(rule string) bool {
+	for condition := range strings.SplitSeq(rule, " ") {
+		if name, absent := strings.CutPrefix(condition, "!"); absent != (s[name] == 0) {
+			return false
+		}
+	}
+	return true
+}
 
-func hasCorrectionCue(cues text.Matches) bool {
-	return cues.Has("explicit", "change", "now", "stops", "denies", "result")
+// hasCorrectionCue reports whether a message has any sign of taking something back. Most have none, and need no search.
+// A long message nearly always has a "not" or a "now" somewhere, so it needs more than that, and no reservation.
+func hasCorrectionCue(lower string) bool {
+	const longestWithWeakCue = 120
+	cues := correctionWords().Find(lower)
+	if len(lower) > longestWithWeakCue {
+		return hasStrongCue(cues) && !cues.Has(reservations...)
+	}
+	return hasStrongCue(cues) || cues.Has("hesitates", "now", "recent", "denies", "result")
+}
+
+func hasStrongCue(cues text.Matches) bool {
+	return cues.Has("explicit", "change", "becomes", "swaps", "stops", "gone", "instead", "lasting")
 }
 
 // SignsOf measures a later message against an earlier statement. adjacent says that nothing was said between them.
 // It returns nil if the two have too little to do with each other for the question to arise.
 func SignsOf(earlier, later string, adjacent bool) Signs {
-	c, w := readClaim(readSentence(earlier).fact), readWords(Asserted(later))
-	if !w.mayCorrect() {
+	c, said := readClaim(readSentence(earlier).fact), parse(Asserted(later))
+	if !hasCorrectionCue(said.lower) {
 		return nil
 	}
-	return c.signs(&w, adjacent)
+	return c.signs(&said, adjacent)
 }
 
 // Asserted returns the part of a message that can correct anything: not its questions, suppositions or pasted material.
@@ -75,6 +97,12 @@ func asserted(sentences []sentence) string {
 // canCorrect lets a request through, since "make that Friday" and 把会议改到周五 are put as one.
 func (s *sentence) canCorrect() bool {
 	return (s.mood == claims || s.mood == requests && !s.cues.Has("material")) && !s.cues.Has("hypothetical", "open")
+}
+
+// canBeCorrected lets a short request through, since "send invoices to Marta" may be a standing one.
+func (s *sentence) canBeCorrected() bool {
+	const longestRequest = 80
+	return s.mood == claims || s.canCorrect() && len(s.lower) <= longestRequest
 }
 
 // withoutQuotations drops quoted speech, and keeps a quoted name.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,76 +36,15 @@ func loadCorrections(pattern string) (cases []correctionCase) {
 	return cases
 }
 
-// fitCorrections is logistic regression over the signs. The bias is then moved until next to no true statement is retired.
-func fitCorrections(cases []correctionCase) consolidate.Signs {
-	const wrongShare = 0.014
-	type example struct {
-		signs  consolidate.Signs
-		target float32
-		weight float32
-	}
-	var examples []example
-	add := func(earlier string, c correctionCase, adjacent bool, target, weight float32) {
-		if signs := consolidate.SignsOf(earlier, c.After, adjacent); signs != nil {
-			examples = append(examples, example{signs, target, weight})
-		}
-	}
-	for i, c := range cases {
-		add(c.Before[0], c, c.Adjacent, float32(one(c.corrects())), 1)
-		for _, other := range c.Others {
-			add(other, c, false, 0, 0.5)
-		}
-		// In a real memory most statements that share a word with a message have nothing to do with it.
-		// Those of other cases stand in for them, but for any so close that the message may really correct it.
-		for step := 1; step <= 60; step++ {
-			if other := cases[(i+step*7)%len(cases)]; other.Language == c.Language && consolidate.SignsOf(other.Others[0], c.After, false)["coverage"] < 0.5 {
-				add(other.Others[0], c, false, 0, 0.2)
-			}
-		}
-	}
-	known := consolidate.Signs{}
-	for _, e := range examples {
-		maps.Copy(known, e.signs)
-	}
-	names := slices.Sorted(maps.Keys(known))
-	features := make([]float32, len(names))
-	fitted := descend(len(names), len(examples), 150, 3e-4, func(i int, weights, sum []float32) {
-		for j, name := range names {
-			features[j] = examples[i].signs[name]
-		}
-		addScaled(sum, features, examples[i].weight*(float32(1/(1+math.Exp(-float64(dot(weights, features)))))-examples[i].target))
-	})
-	for j, name := range names {
-		known[name] = fitted[j]
-	}
-	var lookalikes []float32
-	for _, c := range cases {
-		if signs := consolidate.SignsOf(c.Before[0], c.After, c.Adjacent); !c.corrects() {
-			lookalikes = append(lookalikes, signs.Odds(known)-100*float32(one(signs == nil)))
-		}
-	}
-	slices.Sort(lookalikes)
-	known["bias"] -= lookalikes[len(lookalikes)-1-int(float64(len(lookalikes))*wrongShare)] + 0.15
-	return known
-}
-
-func formatSigns(weights consolidate.Signs) string {
-	var out strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(weights)) {
-		fmt.Fprintf(&out, "%-20s %6.2f\n", name, weights[name])
-	}
-	return out.String()
-}
-
 // An outcome is what became of a case, played through the hook or the diary in a memory of its own.
 type outcome struct{ retired, conflict, newShown, otherRetired bool }
 
-func (c correctionCase) play(weights consolidate.Signs) (o outcome) {
+func (c correctionCase) play() (o outcome) {
 	ctx, dir := context.Background(), must(os.MkdirTemp(scratch, "case"))
 	m := must(memfs.Open(dir))
 	defer m.Close()
 	now := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
-	m.Now, m.CorrectionWeights = func() time.Time { return now }, weights
+	m.Now = func() time.Time { return now }
 	say := func(session, words string) {
 		if now = now.Add(time.Minute); c.Via == "diary" {
 			must(m.Diary(ctx, words))
@@ -137,18 +75,13 @@ func (c correctionCase) play(weights consolidate.Signs) (o outcome) {
 	return o
 }
 
-// reportCorrections measures on the cases that the rules and weights were made with, and on those that were kept unseen.
-func reportCorrections(prompts []prompt, refit, brief, misses bool) {
-	seen := loadCorrections("seen*.jsonl")
-	weights := fitCorrections(seen)
-	if refit {
-		check(os.WriteFile("consolidate/weights.txt", []byte(formatSigns(weights)), 0o644))
-	}
+// reportCorrections measures on the cases that the rules were made with, and on those that were kept unseen.
+func reportCorrections(prompts []prompt, _, brief, misses bool) {
 	printHeader("Corrections", "Cases", "Corrections", "Won", "Shown as a conflict", "Look-alikes", "Wrongly retired", "Wrongly shown as a conflict", "Bystanders retired")
-	for _, part := range []string{"seen", "seen-2", "unseen"}[:3-one(brief)] {
+	for _, part := range []string{"seen", "seen-2", "seen-3", "unseen"}[:4-one(brief)] {
 		cases := loadCorrections(part + ".jsonl")
 		var won, conflicts, wrong, wrongConflicts, bystanders fraction
-		for i, o := range inParallel(cases, func(c correctionCase) outcome { return c.play(weights) }) {
+		for i, o := range inParallel(cases, func(c correctionCase) outcome { return c.play() }) {
 			c := cases[i]
 			if bystanders.add(o.otherRetired); c.corrects() {
 				won.add(o.retired && o.newShown)
@@ -157,8 +90,8 @@ func reportCorrections(prompts []prompt, refit, brief, misses bool) {
 				wrong.add(o.retired)
 				wrongConflicts.add(o.conflict)
 			}
-			if signs := consolidate.SignsOf(c.Before[0], c.After, c.Adjacent); misses && part != "unseen" && (o.retired != c.corrects() || o.otherRetired) {
-				fmt.Printf("miss\t%s\t%.1f\t%s => %s\t%v\n", c.Kind, signs.Odds(weights), c.Before[0], c.After, slices.Sorted(maps.Keys(signs)))
+			if signs := consolidate.SignsOf(c.Before[0], c.After, c.Adjacent); misses && part != "unseen" && (o.retired != c.corrects() || o.otherRetired || o.retired && !o.newShown) {
+				fmt.Printf("miss\t%s\t%.1f\t%s => %s\t%v\n", c.Kind, signs.Odds(consolidate.DefaultWeights()), c.Before[0], c.After, slices.Sorted(maps.Keys(signs)))
 			}
 		}
 		printRow(part, won.whole, won, conflicts, wrong.whole, wrong.part, wrongConflicts.part, bystanders.part)

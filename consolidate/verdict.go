@@ -1,0 +1,62 @@
+package consolidate
+
+// judge puts the signs together. A correction is "plain" when everything speaks for it, and then supersedes.
+// It is "likely" when something is unclear, and then makes a conflict. weights.txt turns the two into odds.
+func (x *comparison) judge() {
+	if x.has("fragment") { // the subject goes without saying
+		for _, name := range []string{"subject_missing", "subject_partial", "qualifier_missing", "thing_missing", "foreign_lead", "qualified", "sibling"} {
+			delete(x.signs, name)
+		}
+	}
+	if !x.isSameThing() || x.has(reservations...) || x.has("passing", "history", "claim_says_more", "message_says_more", "small_talk") {
+		return
+	}
+	ended := x.endsOldValue()
+	if !ended && !x.givesNewValue() || x.has("other_ended") {
+		return
+	}
+	// Once the old value is ended, it matters little what is said of a new one.
+	misfit := !ended && x.has("other_count", "other_class", "other_unit", "verb_only", "foreign_lead")
+	unclear := x.has("foreign_lead", "person_mentioned") ||
+		!ended && x.has("rival_elsewhere", "rival_labelled", "other_shape", "foreign_verb", "loose_tail", "speaker_acts")
+	x.favour("likely", !misfit)
+	x.favour("plain", !misfit && !unclear)
+}
+
+// isSameThing reports whether the message is about what the claim was about.
+func (x *comparison) isSameThing() bool {
+	if x.has("sibling", "qualified", "other_person", "other_part", "other_object", "other_matter") {
+		return false
+	}
+	named := x.has("subject_whole", "short_name") || x.has("topic_most") && !x.has("subject_missing", "qualifier_missing")
+	// "Not Thursday" could be about anything on a Thursday, but "we dropped Jira" is about Jira.
+	givenUp := x.has("name_ended") && x.has("stops", "change") && !x.has("foreign_tail")
+	return named || givenUp || x.has("fragment")
+}
+
+// endsOldValue reports whether the message says that the value, or the whole matter, is over.
+func (x *comparison) endsOldValue() bool {
+	if x.has("value_ended") { // a bare "not" has to deny the whole claim, or offer something in its place
+		return x.has("stops", "explicit", "hesitates", "change", "now", "rival", "arrival", "fragment") || x.has("topic_all")
+	}
+	return x.has("topic_ended") && x.has("stops") && !x.has("other_denied", "thing_missing", "qualifier_missing", "predicate_missing")
+}
+
+// givesNewValue reports whether the message puts another value in the old one's place, and means it as a change.
+func (x *comparison) givesNewValue() bool {
+	if x.has("value_kept", "no_rival") || x.has("other_denied") && !x.has("rival_exact") {
+		return false
+	}
+	if x.has("fragment") { // "John!" and "oh, nice" follow all sorts of things, so these need a clearer cue
+		return x.has("explicit", "change_here") && x.has("rival", "arrival", "value_absent") ||
+			x.has("hesitates", "change") && x.has("rival") || x.has("now_here") && x.has("rival_exact")
+	}
+	cued := x.has("explicit", "hesitates", "change_here", "now_here", "lasting")
+	switch {
+	case x.has("in_place", "rival_exact", "rival_arrives"), x.hasAll("rival_joined", "rival_quantity"):
+		return cued || x.has("change", "now")
+	case x.has("rival_joined"), x.hasAll("arrival", "topic_most"), x.hasAll("rival_alone", "topic_most", "now_here") && !x.has("predicate_missing"):
+		return cued
+	}
+	return x.has("rival") && x.has("explicit") && !x.has("predicate_missing")
+}
