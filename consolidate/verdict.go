@@ -8,7 +8,12 @@ func (x *comparison) judge() {
 			delete(x.signs, name)
 		}
 	}
-	if !x.isSameThing() || x.has(reservations...) || x.has("passing", "history", "claim_says_more", "message_says_more", "small_talk") {
+	if x.has(reservations...) || x.has("passing", "history", "claim_says_more", "message_says_more", "small_talk") ||
+		x.has("sibling", "qualified", "other_person", "other_part", "other_object", "other_matter") {
+		return
+	}
+	x.favour("likely", x.isSuggestive())
+	if !x.isSameThing() {
 		return
 	}
 	ended := x.endsOldValue()
@@ -23,11 +28,18 @@ func (x *comparison) judge() {
 	x.favour("plain", !misfit && !unclear)
 }
 
-// isSameThing reports whether the message is about what the claim was about.
-func (x *comparison) isSameThing() bool {
-	if x.has("sibling", "qualified", "other_person", "other_part", "other_object", "other_matter") {
+// isSuggestive recognises a correction told in other words. Too little lines up to hide the old statement for it.
+func (x *comparison) isSuggestive() bool {
+	if x.has("other_count", "other_class", "other_unit", "verb_only") {
 		return false
 	}
+	typed := x.has("rival_exact", "rival_arrives") && !x.has("foreign_lead", "foreign_verb", "subject_missing", "value_kept")
+	over := x.has("name_ended") && x.has("stops") && x.has("rival", "shares_very_much")
+	return x.has("shares_much") && (typed && x.has("explicit", "change", "now", "stops") && x.has("topic_most", "subject_whole", "shares_very_much") || over)
+}
+
+// isSameThing reports whether the message is about what the claim was about.
+func (x *comparison) isSameThing() bool {
 	named := x.has("subject_whole", "short_name") || x.has("topic_most") && !x.has("subject_missing", "qualifier_missing")
 	// "Not Thursday" could be about anything on a Thursday, but "we dropped Jira" is about Jira.
 	givenUp := x.has("name_ended") && x.has("stops", "change") && !x.has("foreign_tail")
