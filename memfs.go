@@ -16,7 +16,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"memfs/archive"
-	"memfs/consolidate"
 	"memfs/recall"
 	"memfs/recall/index"
 )
@@ -33,9 +32,8 @@ type Memory struct {
 	// Background, if set, is called when there is work that should not hold up an answer.
 	// It should arrange for Index to run, usually in another process.
 	Background func()
-	// Model and CorrectionWeights, if set, replace the fitted weights that memfs ships.
-	Model             *recall.Model
-	CorrectionWeights consolidate.Signs
+	// Model, if set, replaces the fitted weights that memfs ships.
+	Model *recall.Model
 
 	folder   *archive.Folder
 	machine  machineConfig

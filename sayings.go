@@ -83,7 +83,7 @@ func (s *sayings) refresh(v *view, wanted func(*chunkSayings) bool, take func([]
 	}
 	changed, s.Chunks = len(due) > 0 || len(live) != len(s.Chunks), live
 	for batch := range v.m.chunkBatches(due) {
-		readings := inParallel(batch, func(c identifiedChunk) []*consolidate.Reading { return v.m.readChunk(c.Chunk) })
+		readings := inParallel(batch, func(c identifiedChunk) []*consolidate.Reading { return v.m.readChunk(c.Chunk, take != nil) })
 		for i, c := range batch {
 			s.Chunks[c.identity] = sayingsOf(readings[i], c.Line, take != nil)
 		}
@@ -94,11 +94,13 @@ func (s *sayings) refresh(v *view, wanted func(*chunkSayings) bool, take func([]
 	return changed
 }
 
-func (m *Memory) readChunk(chunk archive.Chunk) []*consolidate.Reading {
+func (m *Memory) readChunk(chunk archive.Chunk, forRecords bool) []*consolidate.Reading {
 	passages, _ := chunk.Passages()
 	readings := make([]*consolidate.Reading, len(passages))
 	for i := range passages {
-		readings[i] = m.voices().Read(&passages[i])
+		if readings[i] = m.voices().Read(&passages[i]); forRecords {
+			readings[i].Prepare()
+		}
 	}
 	return readings
 }

@@ -168,7 +168,7 @@ func (v *view) state(id string) consolidate.State {
 func (v *view) newPass() *consolidate.Pass {
 	const searched = 12
 	return &consolidate.Pass{
-		Ledger: v.ledger, Voices: v.m.voices(), Now: v.m.timestamp(), Weights: v.m.CorrectionWeights,
+		Ledger: v.ledger, Voices: v.m.voices(), Now: v.m.timestamp(),
 		Similar: func(to, project string) []archive.Passage {
 			// What is said globally can correct any project; what is said in one, only that and what is global.
 			found := v.similar(to, searched, recall.Options{Projects: []string{project}, AllProjects: project == ""})

@@ -17,8 +17,6 @@ type Pass struct {
 	Similar func(text, project string) []archive.Passage
 	// Now is the created_at of new rows.
 	Now string
-	// Weights are DefaultWeights if nil.
-	Weights Signs
 
 	Records []*archive.Record
 	Events  []*archive.Event
@@ -49,6 +47,22 @@ func (v Voices) Read(p *archive.Passage) *Reading {
 		r.statements = statementsOf(p, r.voice, r.sentences)
 	}
 	return r
+}
+
+// Prepare does ahead, and so in parallel, the costly part of making the records.
+func (r *Reading) Prepare() {
+	for _, s := range r.statements {
+		if r.voice == owner {
+			s.frameOnce()
+		}
+	}
+}
+
+func (s *sentence) frameOnce() string {
+	if s.frame == nil {
+		s.frame = new(FrameOf(s.fact))
+	}
+	return *s.frame
 }
 
 // Passage returns what was read.
@@ -149,7 +163,7 @@ func (pass *Pass) record(r *Reading, s *sentence, kind string, global bool) (row
 		}
 	}
 	if row.ID = RecordID(row.Fact, row.Project); r.voice == owner {
-		row.Frame = FrameOf(row.Fact)
+		row.Frame = s.frameOnce()
 	} else if r.voice == assistant { // never one record with the same words from the user
 		row.ID = RecordID(row.Fact, row.Project+" "+archive.Proposal)
 	}

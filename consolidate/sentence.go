@@ -33,6 +33,8 @@ type sentence struct {
 	cues     text.Matches
 	mood     mood
 	remember bool
+	// frame is set by frameOnce.
+	frame *string
 }
 
 var statementWords = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("statements") })

@@ -72,10 +72,6 @@ func (pass *Pass) correctWith(r *Reading, sentences []sentence, previous func() 
 
 // targets returns the earlier sentences that the message may correct, the likeliest first.
 func (pass *Pass) targets(r *Reading, said *wording, message string, previous func() *Reading) (targets []target) {
-	weights := pass.Weights
-	if weights == nil {
-		weights = DefaultWeights()
-	}
 	seen := map[string]bool{}
 	consider := func(earlier *Reading, adjacent bool) {
 		for i := range earlier.sentences {
@@ -90,7 +86,7 @@ func (pass *Pass) targets(r *Reading, said *wording, message string, previous fu
 			if signs == nil || s.mood == requests && (signs["plain"] == 0 || signs["shares_much"]+signs["lasting"] == 0) {
 				continue
 			}
-			if odds := signs.Odds(weights); odds >= conflictOdds && Normal(s.fact) != Normal(message) && pass.Ledger.Retirement(occurrence) == nil {
+			if odds := signs.Odds(DefaultWeights()); odds >= conflictOdds && Normal(s.fact) != Normal(message) && pass.Ledger.Retirement(occurrence) == nil {
 				targets = append(targets, target{earlier, s, odds})
 			}
 		}

@@ -76,7 +76,7 @@ func (c correctionCase) play() (o outcome) {
 }
 
 // reportCorrections measures on the cases that the rules were made with, and on those that were kept unseen.
-func reportCorrections(prompts []prompt, _, brief, misses bool) {
+func reportCorrections(prompts []prompt, brief, misses bool) {
 	printHeader("Corrections", "Cases", "Corrections", "Won", "Shown as a conflict", "Look-alikes", "Wrongly retired", "Wrongly shown as a conflict", "Bystanders retired")
 	for _, part := range []string{"seen", "seen-2", "seen-3", "unseen"}[:4-one(brief)] {
 		cases := loadCorrections(part + ".jsonl")

@@ -62,7 +62,7 @@ func main() {
 		}
 	}
 	if wanted("corrections") {
-		reportCorrections(prompts, *refit, *brief, *misses)
+		reportCorrections(prompts, *brief, *misses)
 	}
 	if wanted("sessions") {
 		reportSessions(prompts, *misses)
