@@ -81,6 +81,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Set up:", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.scheduleCommand())
 	group("Move:", a.importCommand(), a.exportCommand(), a.syncCommand())
 	group("Keep up:", a.statusCommand(), a.doctorCommand(), a.indexCommand(), a.watchCommand(), a.skillsCommand(), a.checkCommand(), a.judgeCommand())
+	group("See:", a.uiCommand())
 	group("For agents:", hookCommand(), a.mcpCommand())
 	root.AddCommand(a.versionCommand(), a.pluginCommand())
 	return root
