@@ -93,15 +93,25 @@ func turnID(parts ...string) string { return consolidate.Digest(16, parts...) }
 func (m *Memory) captures(project, session string) bool {
 	switch strings.ToLower(os.Getenv("MEMFS_CAPTURE")) {
 	case "off", "0", "false", "no":
+		if session != "" && !m.isMarked(unrecordedRun+session) {
+			_ = archive.WriteFile(m.noCapturePath(unrecordedRun+session), nil) // the turn itself stays out in any case
+		}
 		return false
 	}
 	return m.Settings.Capture && !m.captureIsOff(project, session)
 }
 
+// unrecordedRun marks a session that ran with MEMFS_CAPTURE=off, so that import leaves the host's transcript of it alone.
+const unrecordedRun = "run:"
+
+func (m *Memory) isMarked(scope string) bool {
+	_, err := os.Stat(m.noCapturePath(scope))
+	return err == nil
+}
+
 // captureIsOff reports whether SetCapture has turned it off for the project or the session.
 func (m *Memory) captureIsOff(project, session string) bool {
-	isOff := func(scope string) bool { _, err := os.Stat(m.noCapturePath(scope)); return err == nil }
-	return isOff(project) || isOff(archive.SessionScope(session))
+	return m.isMarked(project) || m.isMarked(archive.SessionScope(session))
 }
 
 func (m *Memory) noCapturePath(scope string) string {

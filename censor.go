@@ -71,7 +71,7 @@ func (c *censor) Admit(p *archive.Passage) bool {
 	}
 	if p.Role == archive.User && p.Record == nil {
 		same := len(p.Text) <= 1000 && consolidate.Normal(p.Body()) == c.prompt
-		if onlyAsks := consolidate.OnlyAsks(p) && !c.hasRecord(p); same || onlyAsks {
+		if onlyAsks := consolidate.OnlyAsks(p) && !c.hasRecord(p); same && c.session != nil || onlyAsks {
 			c.repeated = c.repeated || same && onlyAsks && !strings.ContainsAny(p.Text, "?？")
 			return false
 		}

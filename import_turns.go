@@ -161,7 +161,7 @@ func (in *importer) projectOf(t sources.Turn) string {
 
 // captures asks only once for each session whether the user turned its capture off.
 func (in *importer) captures(project, session string, s *importedSession) bool {
-	return s.added || !in.m.captureIsOff(project, session)
+	return s.added || !in.m.captureIsOff(project, session) && !in.m.isMarked(unrecordedRun+session)
 }
 
 func (in *importer) addTurn(at time.Time, row []byte) {

@@ -27,6 +27,7 @@ func (m *Memory) noteWritten(log string, sizeBefore, sizeNow int64) {
 	}
 	file, err := open()
 	if err != nil && os.MkdirAll(m.statePath("marks"), archive.PrivateFolder) == nil {
+		_ = archive.WriteCache(m.statePath(placeName), []byte(m.Dir())) // without it, a purge after a move needs --all-writers
 		file, err = open()
 	}
 	if err != nil {

@@ -25,6 +25,7 @@ func (v *view) scrub(ctx context.Context, gone map[string]bool, allWriters bool)
 	s := v.newScrubber(gone)
 	anyPurged := len(s.occurrences)+len(s.turns) > 0
 	scrubbed = []string{}
+	former := formerNames()
 	v.ix.Release()
 	for _, file := range v.ix.Files() {
 		if !archive.IsOwn(file.Path) || !anyPurged && !archive.IsLedger(file.Path) {
@@ -32,7 +33,7 @@ func (v *view) scrub(ctx context.Context, gone map[string]bool, allWriters bool)
 		}
 		// The lock is taken for each file, so that prompts are captured in between.
 		err = cmp.Or(v.err, v.m.write(ctx, func(w archive.Writer) error {
-			if !allWriters && !w.Owns(file.Path) {
+			if !allWriters && !w.Owns(file.Path) && !slices.Contains(former, archive.WriterOf(file.Path)) {
 				return nil
 			}
 			s.purged = false

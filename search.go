@@ -75,8 +75,6 @@ type RecallOptions struct {
 	Cwd string
 	// Session, if known, makes what belongs to it alone visible too.
 	Session string
-	// Local leaves the judge out, even if it is on.
-	Local bool
 	// Hurry keeps to the time limit even if the index is far behind, and leaves the rest to Background.
 	Hurry bool
 }
@@ -90,7 +88,7 @@ func (m *Memory) Recall(ctx context.Context, prompt string, options RecallOption
 	var result Result
 	behind, err := m.look(ctx, p, func(v *view) (err error) {
 		c := &censor{view: v, projects: []string{ProjectOf(options.Cwd), archive.SessionScope(options.Session)}}
-		if result, err = v.recall(prompt, c); err != nil || !m.JudgeEnabled() || options.Local {
+		if result, err = v.recall(prompt, c); err != nil || !m.JudgeEnabled() {
 			return err
 		}
 		if hits, err := m.judged(ctx, judge.RecallGate, prompt, v.candidatesFor(result.Verdicts, func(Hit) bool { return false })); err != nil {

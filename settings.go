@@ -163,7 +163,10 @@ func readSettings(folder *archive.Folder, settings Settings) (Settings, error) {
 	if err != nil {
 		return settings, hint("replace the link by a file", "%w", err)
 	}
-	return settings, readTOML(file, &settings, &settings)
+	allowed := settings.Capture
+	err = readTOML(file, &settings, &settings)
+	settings.Capture = settings.Capture && allowed // a folder from elsewhere must not undo the machine's no
+	return settings, err
 }
 
 // readTOML fills into, which holds settings, from a file that need not exist.

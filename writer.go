@@ -68,9 +68,29 @@ func (m *Memory) writer() (archive.Writer, error) {
 		if err != nil {
 			return archive.Writer{}, err
 		}
-		m.writerName = consolidate.Digest(10, id, machine.ID(), m.Dir())
+		m.writerName = writerName(id, m.Dir())
 	}
 	return archive.Writer{Folder: m.folder, Name: m.writerName, Wrote: m.noteWritten}, nil
+}
+
+// placeName is the state file that holds the folder's path.
+const placeName = "place"
+
+// formerNames returns the names under which this installation wrote to folders that have since been moved away.
+func formerNames() (names []string) {
+	id, _ := installationID()                  // without one, no name matches
+	states, _ := os.ReadDir(machineStateDir()) // likewise
+	for _, state := range states {
+		place, _ := os.ReadFile(filepath.Join(machineStateDir(), state.Name(), placeName))
+		if _, err := os.Stat(string(place)); len(place) > 0 && errors.Is(err, fs.ErrNotExist) {
+			names = append(names, writerName(id, string(place)))
+		}
+	}
+	return names
+}
+
+func writerName(installation, dir string) string {
+	return consolidate.Digest(10, installation, machine.ID(), dir)
 }
 
 func installationID() (string, error) {

@@ -115,7 +115,7 @@ func (s *scanner) stampAll(dir *os.File, files []File) {
 func (s *scanner) follow(name string) error {
 	info, statErr := os.Stat(s.folder.Abs(name))
 	if formatOf(name) == notMemory && (statErr != nil || !info.IsDir()) {
-		return nil
+		return nil //nolint:nilerr // it is no memory file, so a dangling link is no problem
 	}
 	target, err := s.folder.Resolve(name)
 	if err = cmp.Or(err, statErr); err != nil {

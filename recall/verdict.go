@@ -74,13 +74,14 @@ func (s *search) judge(part part, ranked []*candidate, thresholds Thresholds) Ve
 	return v
 }
 
-// Answers returns up to limit passages that passed, those of the most convincing part first.
+// Answers returns up to limit passages that passed. The parts take turns, the most convincing first,
+// so that a pasted line with many matches cannot crowd out the question.
 func Answers(verdicts []Verdict, limit int) []Hit {
 	var answers []Hit
-	for _, v := range verdicts {
-		for i, hit := range v.Candidates {
-			if v.Cut[i] == "" && len(answers) < limit && !slices.ContainsFunc(answers, hit.Repeats) {
-				answers = append(answers, hit)
+	for i := 0; slices.ContainsFunc(verdicts, func(v Verdict) bool { return i < len(v.Candidates) }); i++ {
+		for _, v := range verdicts {
+			if i < len(v.Candidates) && v.Cut[i] == "" && len(answers) < limit && !slices.ContainsFunc(answers, v.Candidates[i].Repeats) {
+				answers = append(answers, v.Candidates[i])
 			}
 		}
 	}

@@ -31,7 +31,7 @@ func (a *app) searchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.reportResult(result, "no passage has any of those words")
+			return a.reportResult(result, "no passage matches")
 		}),
 	}
 	command.Flags().IntVarP(&options.Limit, "limit", "n", 10, "how many passages to show")

@@ -92,7 +92,7 @@ func ReadTitle(title string, within Day) Title {
 			return Title{Stamp: Stamp{m.From, clock}, Within: m.From, Leads: !hasWord(before), Rest: before + " " + after}
 		}
 	}
-	result.Problem = ambiguity(folded)
+	result.Problem = whyUndated(folded)
 	return result
 }
 
@@ -155,12 +155,18 @@ func readClock(s string) (clock int32, rest string) {
 	return int32(parts[0]*3600+parts[1]*60+parts[2]) + 1, rest
 }
 
-func ambiguity(folded string) string {
+// whyUndated explains what looks like a date and was not read as one.
+func whyUndated(folded string) string {
 	l := lex(folded)
 	for i := 0; i+4 < len(l); i++ {
 		if l[i].class == number && l[i+1].class == separator && l[i+2].class == number && l[i+4].class == yearDigit &&
 			l[i].value <= 12 && l[i+2].value <= 12 {
 			return fmt.Sprintf("%q could be day/month or month/day, so it dates nothing", folded[l[i].Start:l[i+4].End])
+		}
+		if written := folded[l[i].Start:l[i+4].End]; l[i].class == yearDigit && len(written) == len(time.DateOnly) && written[4] == '-' && written[7] == '-' {
+			if _, err := time.Parse(time.DateOnly, written); err != nil && l[i+2].class == number && l[i+4].class == number {
+				return fmt.Sprintf("%q is no day of the calendar, so it dates nothing", written)
+			}
 		}
 	}
 	return ""
