@@ -79,11 +79,8 @@ func (v *view) sayingsIn(p *archive.Passage) (records []*archive.Record) {
 	return records
 }
 
-// forPeople returns the censor for a person's eyes, who may see all but what was purged. A page folds many
-// records, so their words are first looked for where they were said.
+// forPeople returns the censor for a person's eyes, who may see all but what was purged.
 func (v *view) forPeople() *censor {
-	stands := v.ledger.Stands
-	v.ledger.Stands = func(r *archive.Record) bool { return v.standsWhereSaid(r) || stands(r) }
 	return &censor{view: v, allProjects: true, showRetired: true}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"memfs/archive"
@@ -168,20 +167,4 @@ func (c *Catalog) Records(ctx context.Context, filter RecordFilter, window Windo
 		return ctx.Err()
 	})
 	return page, err
-}
-
-// standsWhereSaid looks for a note's sentence at the line that its record cites, which mostly spares a search.
-func (v *view) standsWhereSaid(r *archive.Record) bool {
-	if _, known := v.sources[r.Occurrence]; known || r.Origin != archive.Derived || r.Turn != "" {
-		return false
-	}
-	line, _ := strconv.Atoi(r.SourceID[strings.LastIndexByte(r.SourceID, ':')+1:])
-	near, _ := v.ix.Around(sourcePath(r), line, 0, 0) // the search reports what is wrong
-	for _, p := range near {
-		if found := sourceIn(p, r.Occurrence); found != nil && p.Record == nil && !v.inRetiredForeignSection(&p) {
-			v.sources[r.Occurrence] = found
-			return true
-		}
-	}
-	return false
 }

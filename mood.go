@@ -186,8 +186,8 @@ func (m *Memory) Affect(ctx context.Context, span time.Duration, steps int) (Aff
 		if mood.Trigger != nil {
 			c := censor{view: v, allProjects: true}
 			for _, p := range v.keyed(archive.TurnKey(mood.Trigger.ID), 1) {
-				if c.Admit(&p) {
-					result.Cause = text.Cut(c.whole(&p).Text, explainedText)
+				if c.Admit(&p) && c.whole(&p).Text == p.Text { // none of it is retired
+					result.Cause = text.Cut(p.Text, explainedText)
 				}
 			}
 		}

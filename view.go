@@ -3,6 +3,7 @@ package memfs
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"memfs/archive"
@@ -47,11 +48,13 @@ func (v *view) keyed(key text.Term, limit int) []archive.Passage {
 	return passages
 }
 
-func (v *view) any(key text.Term) bool {
+func (v *view) count(key text.Term) int {
 	list, err := v.ix.Lookup(key)
 	v.err = cmp.Or(v.err, err)
-	return list.Count > 0
+	return list.Count
 }
+
+func (v *view) any(key text.Term) bool { return v.count(key) > 0 }
 
 func (v *view) storedRows(key text.Term) []consolidate.Row {
 	rows, known := v.rows[key]
@@ -97,9 +100,18 @@ func (v *view) findSource(r *archive.Record) *source {
 		}
 	case r.Turn != "":
 		places = v.keyed(archive.TurnKey(r.Turn), 0)
-	default:
+	default: // a note's sentence mostly stands where its record says, which spares a search
+		line, _ := strconv.Atoi(r.SourceID[strings.LastIndexByte(r.SourceID, ':')+1:])
+		places, _ = v.ix.Around(sourcePath(r), line, 0, 0) // the search reports what is wrong
+		if found := v.sourceAmong(places, r); found != nil {
+			return found
+		}
 		places = v.similar(r.Quote, searched, recall.Options{AllProjects: true})
 	}
+	return v.sourceAmong(places, r)
+}
+
+func (v *view) sourceAmong(places []archive.Passage, r *archive.Record) *source {
 	for _, p := range places {
 		if found := sourceIn(p, r.Occurrence); found != nil && p.Record == nil && !v.inRetiredForeignSection(&p) {
 			return found
@@ -147,13 +159,22 @@ func (v *view) annotate(hit *Hit) {
 			if _, known := v.sources[occurrence]; !known && p.Record == nil {
 				v.sources[occurrence] = sourceIn(*p, occurrence)
 			}
-			state := v.state(r.ID)
+			state := consolidate.State{Record: *r}
+			if v.worthFolding(r.ID) {
+				state = v.state(r.ID)
+			}
 			hit.Records, hit.Conflicts = append(hit.Records, &state.Record), consolidate.Union(hit.Conflicts, state.Conflicts)
 		}
 		if p.Record != nil {
 			return
 		}
 	}
+}
+
+// worthFolding spares a hit the rows of a sentence that is said again and again, and to which nothing has happened.
+func (v *view) worthFolding(id string) bool {
+	const manySayings = 8
+	return v.count(archive.RecordKey(id)) <= manySayings || v.any(archive.HistoryKey(id)) || v.ledger.Added(archive.HistoryKey(id))
 }
 
 // state folds a record, with the settings' word on the class of a rule. Its Status is "" if it is unknown.

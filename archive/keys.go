@@ -26,6 +26,9 @@ func SaidInProjectKey(project string) text.Term {
 // RecordKey finds a record's rows, and the events that name it.
 func RecordKey(id string) text.Term { return text.Key("record", id) }
 
+// HistoryKey finds only those events.
+func HistoryKey(id string) text.Term { return text.Key("history", id) }
+
 // OccurrenceKey finds the row of one saying, and the events that name it.
 func OccurrenceKey(occurrence string) text.Term { return text.Key("occurrence", occurrence) }
 

@@ -225,7 +225,7 @@ func (r *Record) Passage() Passage {
 
 // Passage returns the event as the index takes it.
 func (e *Event) Passage() Passage {
-	p := Passage{Event: e, Keys: []text.Term{EventKey(e.Kind), RecordKey(e.Record)}}
+	p := Passage{Event: e, Keys: []text.Term{EventKey(e.Kind), RecordKey(e.Record), HistoryKey(e.Record)}}
 	add := func(key func(string) text.Term, values ...string) {
 		for _, value := range values {
 			if value != "" {
@@ -234,6 +234,7 @@ func (e *Event) Passage() Passage {
 		}
 	}
 	add(RecordKey, e.By)
+	add(HistoryKey, e.By)
 	add(OccurrenceKey, e.Occurrences...)
 	add(UndoKey, e.Undoes...)
 	add(TurnKey, e.Turns...)

@@ -177,7 +177,7 @@ func (l *Ledger) State(id string) (State, bool) {
 }
 
 func (l *Ledger) status(id string) State {
-	s := State{Sayings: l.Records(archive.RecordKey(id)), History: l.Events(archive.RecordKey(id))}
+	s := State{Sayings: l.Records(archive.RecordKey(id)), History: l.Events(archive.HistoryKey(id))}
 	for _, saying := range slices.Backward(s.Sayings) {
 		if saying.ID != id || !l.stands(saying) {
 			continue

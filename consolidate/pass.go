@@ -217,7 +217,7 @@ func sameDay(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPr
 
 // inheritCorrection retires a saying that arrives late, from an import or another machine, of what has since been corrected.
 func (pass *Pass) inheritCorrection(row *archive.Record) {
-	for _, e := range pass.Ledger.Events(archive.RecordKey(row.ID)) {
+	for _, e := range pass.Ledger.Events(archive.HistoryKey(row.ID)) {
 		if e.Kind == archive.Supersede && e.Record == row.ID && row.EventTime != "" && row.EventTime < e.EventTime && !sameDay(row.EventTime, e.EventTime) && pass.Ledger.InForce(e) {
 			late := *e
 			late.Occurrences, late.CreatedAt = []string{row.Occurrence}, ""

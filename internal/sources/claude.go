@@ -82,7 +82,7 @@ func ReadClaudeMemory(dir string, sink Sink) error {
 			continue
 		}
 		for line := range strings.Lines(m.Text) {
-			if m.Text = strings.TrimLeft(strings.TrimSpace(line), "-* "); m.Text != "" && m.Text[0] != '#' && !(m.Text[0] == '[' && strings.Contains(m.Text, ".md)")) {
+			if m.Text = strings.TrimLeft(strings.TrimSpace(line), "-* "); m.Text != "" && m.Text[0] != '#' && (m.Text[0] != '[' || !strings.Contains(m.Text, ".md)")) {
 				memories = append(memories, m)
 			}
 		}

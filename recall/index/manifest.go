@@ -16,7 +16,7 @@ import (
 )
 
 // version changes with the layout, and with anything that makes the same file give other passages or terms.
-const version = 1
+const version = 2
 
 const manifestName = "manifest"
 
