@@ -20,7 +20,7 @@ type Change struct {
 
 // change consolidates, so that every saying has its row, lets decide add rows for the named records, and commits them.
 func (m *Memory) change(ctx context.Context, ids []string, decide func(*consolidate.Pass, []consolidate.State) error) (pass *consolidate.Pass, err error) {
-	if _, err := m.Consolidate(ctx, ConsolidateOptions{}); err != nil {
+	if err := m.consolidateOthers(ctx); err != nil {
 		return nil, err
 	}
 	_, err = m.look(ctx, complete, func(v *view) error {

@@ -58,6 +58,34 @@ func (m *Memory) Consolidate(ctx context.Context, options ConsolidateOptions) (C
 
 func (v *view) fingerprint() string { return fmt.Sprint(v.ix.Fingerprint(), v.m.Settings.UserNames) }
 
+// othersDone is the cache file that holds othersFingerprint as of the last complete run.
+const othersDone = "others-consolidated"
+
+// othersFingerprint stands for the text that was not consolidated as it was written: all but the ledgers and our own logs.
+func (v *view) othersFingerprint(w archive.Writer) string {
+	var sum uint64
+	for _, s := range v.ix.Stretches() {
+		if !archive.IsLedger(s.Path) && !w.Owns(s.Path) {
+			sum += s.Identity
+		}
+	}
+	return fmt.Sprint(sum, v.m.Settings.UserNames)
+}
+
+// consolidateOthers gives every saying its row. It spares a run, which reads the whole ledger, if only memfs has written since the last.
+func (m *Memory) consolidateOthers(ctx context.Context) error {
+	w, err := m.writer()
+	if err != nil {
+		return writeFailure(err)
+	}
+	done, _ := os.ReadFile(m.cachePath(othersDone))
+	current := false
+	if _, err = m.look(ctx, complete, func(v *view) error { current = string(done) == v.othersFingerprint(w); return nil }); err == nil && !current {
+		_, err = m.Consolidate(ctx, ConsolidateOptions{})
+	}
+	return err
+}
+
 func (v *view) consolidate(ctx context.Context, options ConsolidateOptions, result *Consolidation) error {
 	m, cache := v.m, v.m.loadSayings()
 	w, err := m.writer()
@@ -104,6 +132,7 @@ func (v *view) markDone(ctx context.Context, cache *sayings, w archive.Writer) e
 			}
 		}
 		_ = archive.WriteCache(v.m.cachePath("consolidated"), []byte(after.fingerprint())) // without it the next run only looks again
+		_ = archive.WriteCache(v.m.cachePath(othersDone), []byte(after.othersFingerprint(w)))
 		return nil
 	})
 	return err

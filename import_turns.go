@@ -180,7 +180,8 @@ func (in *importer) addTurn(at time.Time, row []byte) {
 func (in *importer) flush() {
 	for day, rows := range in.pending {
 		in.write(len(rows), func(w archive.Writer) error {
-			w.Durable = false // the source is still there, should the power fail
+			w.Durable = false                     // the source is still there, should the power fail
+			os.Remove(in.m.cachePath(othersDone)) // these turns have no records yet, should the import be killed
 			_, err := w.AppendDialogue(day, rows)
 			return err
 		})

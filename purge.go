@@ -125,7 +125,7 @@ func (m *Memory) histories() []string {
 
 // dropCaches removes all that was derived from the folder. None of it holds a passage, but terms and headings say too much.
 func (m *Memory) dropCaches(ctx context.Context) error {
-	for _, name := range []string{"sayings", "consolidated"} {
+	for _, name := range []string{"sayings", "consolidated", othersDone} {
 		if err := os.Remove(m.cachePath(name)); err != nil && !os.IsNotExist(err) {
 			return err
 		}

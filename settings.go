@@ -71,7 +71,8 @@ func defaultSettings() Settings {
 	}
 }
 
-func (s Settings) check() error {
+func (s *Settings) check() error {
+	s.Language, s.Scope = strings.ToLower(s.Language), strings.ToLower(s.Scope)
 	switch {
 	case s.TopK < 1 || s.TopK > 100:
 		return errors.New("top_k must be from 1 to 100")

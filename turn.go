@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"time"
 
@@ -98,6 +99,7 @@ func (t *turn) learn(ctx context.Context, v *view) (err error) {
 func (v *view) consolidateTurn(said *archive.Passage, previousTurn string) error {
 	const longest = 16 << 10
 	if len(said.Text) > longest {
+		os.Remove(v.m.cachePath(othersDone))
 		return nil
 	}
 	pass := v.newPass()
