@@ -30,7 +30,9 @@ type Index struct {
 
 // view is the manifest and what follows from it.
 type view struct {
-	loaded   uint64 // the manifest's checksum
+	loaded uint64 // the manifest's checksum
+	// ahead is set once something has been indexed in memory only, which no manifest may name.
+	ahead    bool
 	segments []*segment
 	files    []file  // by path
 	chunks   []chunk // by segment and first passage

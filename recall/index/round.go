@@ -51,6 +51,7 @@ func (r *round) run(listing []archive.File, changes []change) error {
 		}
 		return err
 	}
+	r.ix.ahead = r.ix.ahead || r.pipeline.dir == ""
 	r.apply(listing, readings)
 	return nil
 }

@@ -87,13 +87,17 @@ func (ix *Index) update(ctx context.Context, options Options) (Report, error) {
 	if len(changes)+report.Removed == 0 && (!options.Thorough || len(ix.planMerge(largestMerge)) == 0) {
 		return report, nil
 	}
+	if options.Limit > 0 && !ix.ahead && report.Removed == 0 && ix.onlyLogsGrewALittle(changes) {
+		r := round{ix: ix, progress: newProgress(changes, Options{}, started), ctx: ctx, pipeline: newPipeline("")}
+		return report, r.run(listing, changes)
+	}
 	unlock, unsaved := ix.lock(ctx, options.Patience)
 	if unsaved == nil {
 		defer unlock()
 	} else if errors.Is(unsaved, archive.ErrBusy) {
 		options.Limit = cmp.Or(options.Limit, time.Since(started)+options.Patience)
 	}
-	if !ix.IsLatest() { // another process got there first
+	if !ix.IsLatest() || ix.ahead && unsaved == nil { // another process got there first, or the cache is behind
 		ix.load()
 		if listing, err = ix.scan(); err != nil {
 			return Report{}, err
@@ -122,6 +126,23 @@ func (ix *Index) update(ctx context.Context, options Options) (Report, error) {
 		}
 	}
 	return report, ctx.Err()
+}
+
+// onlyLogsGrewALittle reports a change that is not worth saving: the next prompt reads a log's last chunk again in any case.
+func (ix *Index) onlyLogsGrewALittle(changes []change) bool {
+	const little = 4 << 10
+	grown := int64(0)
+	for _, c := range changes {
+		if c.old < 0 || !archive.IsOwn(c.Path) {
+			return false
+		}
+		known := ix.files[c.old]
+		if known.doubt&unfinished != 0 || known.Stamp.Inode != c.Stamp.Inode || c.Stamp.Size < known.Stamp.Size {
+			return false
+		}
+		grown += c.Stamp.Size - known.Stamp.Size
+	}
+	return grown < little
 }
 
 func (ix *Index) lock(ctx context.Context, patience time.Duration) (unlock func(), err error) {
