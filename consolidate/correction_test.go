@@ -56,6 +56,12 @@ var corrections = []string{
 
 // These stories are written alike, but leave the earlier statement standing.
 var lookalikes = []string{
+	"The book club is on Thursday. > Don't move the book club to Friday.",
+	"The book club is on Thursday. > We didn't move the book club to Friday.",
+	"The book club is on Thursday. > I asked for the book club to be moved to Friday.",
+	"读书会在周一上午。 > 读书会别改成周三下午。",
+	"读书会在周一上午。 > 读书会不要改到周三。",
+	"读书会在周一上午。 > 读书会没改到周三。",
 	"The staging cluster has 3 nodes. > The production cluster has 5 nodes now.",
 	"The billing service uses Oracle. > We switched the shipping service to Cassandra.",
 	"The piano lesson is on Monday. >> The swimming lesson is on Wednesday now.",

@@ -36,9 +36,21 @@ func (x *comparison) readManner() {
 			return cue.Is(group) && !strings.Contains(x.old.lower, cue.Of(x.said.lower))
 		}))
 	}
+	x.doubt("refused", x.said.refusesChange())
 	// "I didn't go to the gym on Monday" tells of one Monday.
 	x.doubt("passing", x.has("today", "fails") && !x.has("explicit", "now", "arrival", "stops", "rival"))
 	x.doubt("history", x.old.isEvent() && !x.has("explicit", "adjacent", "arrival") && !x.hasAll("in_place", "now_here"))
+}
+
+// refusesChange recognises "don't move it" and 别改: a denial right before a word of change.
+func (w *wording) refusesChange() bool {
+	for i := 1; i < len(w.cues); i++ {
+		denial, change := w.cues[i-1], w.cues[i]
+		if isAny(denial, "denies", "fails") && isAny(change, "change", "becomes", "swaps") && denial.End <= change.Start && strings.TrimSpace(w.lower[denial.End:change.Start]) == "" {
+			return true
+		}
+	}
+	return false
 }
 
 // guardAgainstChance is for a memory of thousands of sentences. Between two long ones some word is always shared

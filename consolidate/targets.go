@@ -14,6 +14,8 @@ type target struct {
 	reading  *Reading
 	sentence *sentence
 	odds     float32
+	// named is set if the message names its subject, and not only its value.
+	named bool
 }
 
 // correct looks for what a passage takes back, and links the two. A long passage is judged a few sentences at a time.
@@ -49,7 +51,7 @@ func (pass *Pass) correctWith(r *Reading, sentences []sentence, previous func() 
 	}
 	var olds []*archive.Record
 	for _, t := range targets {
-		if t == best || alike(t) && t.odds >= 0 && (t.odds > best.odds-2*clearLead || Normal(t.sentence.fact) == Normal(best.sentence.fact)) {
+		if t == best || alike(t) && (t.named || !best.named) && t.odds >= 0 && (t.odds > best.odds-2*clearLead || Normal(t.sentence.fact) == Normal(best.sentence.fact)) {
 			if old, _ := pass.record(t.reading, t.sentence, "", false); old != nil && !slices.ContainsFunc(olds, func(o *archive.Record) bool { return o.ID == old.ID }) {
 				olds = append(olds, old)
 			}
@@ -87,7 +89,7 @@ func (pass *Pass) targets(r *Reading, said *wording, message string, previous fu
 				continue
 			}
 			if odds := signs.Odds(DefaultWeights()); odds >= conflictOdds && Normal(s.fact) != Normal(message) && pass.Ledger.Retirement(occurrence) == nil {
-				targets = append(targets, target{earlier, s, odds})
+				targets = append(targets, target{earlier, s, odds, signs["subject_whole"] > 0})
 			}
 		}
 	}

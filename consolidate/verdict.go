@@ -8,7 +8,7 @@ func (x *comparison) judge() {
 			delete(x.signs, name)
 		}
 	}
-	if x.has(reservations...) || x.has("passing", "history", "claim_says_more", "message_says_more", "small_talk") ||
+	if x.has(reservations...) || x.has("refused", "passing", "history", "claim_says_more", "message_says_more", "small_talk") ||
 		x.has("sibling", "qualified", "other_person", "other_part", "other_object", "other_matter") {
 		return
 	}

@@ -73,7 +73,7 @@ func TestTheWindowsBinaryUnderWine(t *testing.T) {
 	expect(memfs("recall", "--json", "kiln key"), `"path":"笔记/🌙 plan.md"`)
 	m.write("笔记/🌙 plan.md", "The kiln key is in drawer 7.\r\n")
 	expect(memfs("search", "kiln key"), "drawer 7")
-	memfs("diary", "Fed the geese.")
+	memfs("diary", "The geese are fed at seven.")
 	hook("a", `D:\\Code\\Shop`, "Remember: we use port 7100")
 	expect(hook("b", "d:/code/shop/", "Which port do we use?"), "7100")
 	id := gjson.Get(memfs("remember", "--json", "My desk is by the window."), "id").Str
