@@ -15,7 +15,9 @@ type shape struct {
 	bytes, files int
 }
 
-func (s shape) String() string { return fmt.Sprintf("%d MB in %d files", s.bytes/1e6, s.files) }
+func (s shape) String() string {
+	return fmt.Sprintf("%d MB in %d file%s", s.bytes/1e6, s.files, "s"[:one(s.files > 1)])
+}
 
 // A notebook is a generated folder of diary entries, half Chinese and half English.
 type notebook struct {
