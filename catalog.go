@@ -79,11 +79,6 @@ func (v *view) sayingsIn(p *archive.Passage) (records []*archive.Record) {
 	return records
 }
 
-// forPeople returns the censor for a person's eyes, who may see all but what was purged.
-func (v *view) forPeople() *censor {
-	return &censor{view: v, allProjects: true, showRetired: true}
-}
-
 // RecallIn is Recall for a prompt in a project that is known by name. It never calls the judge.
 func (m *Memory) RecallIn(ctx context.Context, prompt, project string) (Result, error) {
 	var result Result

@@ -141,7 +141,6 @@ func (c *Catalog) Records(ctx context.Context, filter RecordFilter, window Windo
 	_, err = c.m.look(ctx, complete, func(v *view) error {
 		c.list(v)
 		page = Page[Record]{Items: []Record{}}
-		people := v.forPeople()
 		may, seen := c.mayAccept(filter), map[string]bool{}
 		for position, l := range c.listed {
 			if !may(l) || seen[l.id] {
@@ -150,7 +149,7 @@ func (c *Catalog) Records(ctx context.Context, filter RecordFilter, window Windo
 			if seen[l.id] = true; position < window.From {
 				continue
 			}
-			state := people.state(l.id)
+			state := v.state(l.id)
 			if !filter.accepts(state) || v.ledger.TurnPurged(state.Turn) {
 				continue
 			}
@@ -158,11 +157,7 @@ func (c *Catalog) Records(ctx context.Context, filter RecordFilter, window Windo
 				page.Next = position
 				break
 			}
-			r := Record{State: state}
-			if found := v.source(&state.Record); found != nil {
-				r.Path, r.Line = found.Path, found.LineAt(found.sentence.Start)
-			}
-			page.Items = append(page.Items, r)
+			page.Items = append(page.Items, v.located(state))
 		}
 		return ctx.Err()
 	})

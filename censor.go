@@ -31,6 +31,11 @@ type censor struct {
 	anyRetired *bool
 }
 
+// forPeople returns the censor for a person's eyes, who may see all but what was purged.
+func (v *view) forPeople() *censor {
+	return &censor{view: v, allProjects: true, showRetired: true}
+}
+
 func (c *censor) sees(project string) bool {
 	return c.allProjects || project == "" || slices.ContainsFunc(c.projects, func(p string) bool { return strings.EqualFold(p, project) })
 }

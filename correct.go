@@ -31,11 +31,5 @@ func (m *Memory) Correct(ctx context.Context, id, words string) (Saved, error) {
 	if err != nil {
 		return Saved{}, err
 	}
-	saved := Saved{ID: r.ID, Type: r.Type, Project: r.Project}
-	for _, e := range pass.Events {
-		if e.Kind == archive.Supersede {
-			saved.Supersedes = append(saved.Supersedes, e.Record)
-		}
-	}
-	return saved, nil
+	return savedOf(r, pass), nil
 }

@@ -18,7 +18,7 @@ type Document struct {
 	Total    int       `json:"total"`
 }
 
-// Document is Read with the Markdown between the passages, so that the file can be rendered. With a line it
+// Document returns a page of a file, with the Markdown between its passages so that it can be rendered. With a line it
 // returns the page around that line, and otherwise the one at window.From.
 func (m *Memory) Document(ctx context.Context, path string, line int, window Window) (d Document, err error) {
 	_, err = m.look(ctx, complete, func(v *view) error {

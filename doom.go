@@ -18,7 +18,7 @@ type doom struct {
 	places                           []place
 }
 
-func (v *view) findDoomed(pass *consolidate.Pass, options PurgeOptions) (*doom, error) {
+func (v *view) findDoomed(options PurgeOptions) (*doom, error) {
 	d := &doom{records: map[string]bool{}, occurrences: map[string]bool{}, turns: map[string]bool{}, turnsTouched: map[string]bool{}}
 	if options.ID == "" {
 		for p := range v.passages(archive.IsOwn) {
@@ -33,7 +33,7 @@ func (v *view) findDoomed(pass *consolidate.Pass, options PurgeOptions) (*doom, 
 	if err != nil {
 		return nil, err
 	}
-	if state, ok := pass.Ledger.State(named.record); ok {
+	if state, ok := v.ledger.State(named.record); ok {
 		d.quotes, d.records[state.ID] = sentencesOf(state.Fact), true
 		for _, occurrence := range state.Occurrences() {
 			d.occurrences[occurrence] = true

@@ -32,7 +32,7 @@ func (v *view) resolve(id string) (subject, error) {
 		if err != nil {
 			return subject{}, err
 		}
-		c := censor{view: v, allProjects: true, showRetired: true}
+		c := v.forPeople()
 		for _, p := range passages {
 			if key := recall.PassageID(p.Sum()); p.Record == nil && p.Text != "" && c.Admit(&p) {
 				found[key] = subject{passages: append(found[key].passages, p)}

@@ -83,7 +83,7 @@ func (in *importer) addEvents(pass *consolidate.Pass, memory sources.Memory, r *
 		if kind == archive.Supersede || kind == archive.Forget {
 			e.Occurrences, e.Words = []string{r.Occurrence}, consolidate.Fingerprints(r.Quote)
 		}
-		if !slices.ContainsFunc(in.ledger.Events(archive.RecordKey(r.ID)), func(known *archive.Event) bool { return known.ID == e.ID }) {
+		if !slices.ContainsFunc(in.ledger.Events(archive.HistoryKey(r.ID)), func(known *archive.Event) bool { return known.ID == e.ID }) {
 			pass.AddEvent(e)
 		}
 	}

@@ -59,24 +59,21 @@ func (m *Memory) Inspect(ctx context.Context, id string) (Inspection, error) {
 		}
 		if result = (Inspection{History: []Step{}}); named.record == "" {
 			p := named.passages[0]
-			c := censor{view: v, allProjects: true, showRetired: true}
+			c := v.forPeople()
 			hit := c.whole(&p)
 			if v.annotate(&hit); len(hit.Records) != 1 {
 				result.Record = Record{consolidate.State{Record: archive.Record{
 					ID: hit.ID, Type: "passage", Quote: hit.Text, EventTime: hit.Time, Status: consolidate.Active, Project: hit.Project,
 				}}, hit.Path, hit.Line}
-				result.Surroundings, err = v.surroundings(result.Path, result.Line, 2, 2)
+				result.Surroundings, err = v.surroundings(result.Path, result.Line)
 				return err
 			}
 			named.record = hit.Records[0].ID
 		}
-		result.State = v.state(named.record)
+		result.Record = v.located(v.state(named.record))
 		result.History = v.history(result.State)
-		if found := v.source(&result.State.Record); found != nil {
-			result.Path, result.Line = found.Path, found.LineAt(found.sentence.Start)
-		}
 		if result.Surroundings = []Hit{}; result.Path != "" && !archive.IsLedger(result.Path) && result.Origin != archive.FromSkill {
-			result.Surroundings, err = v.surroundings(result.Path, result.Line, 2, 2)
+			result.Surroundings, err = v.surroundings(result.Path, result.Line)
 		}
 		return err
 	})
@@ -100,22 +97,13 @@ func (v *view) history(state consolidate.State) (steps []Step) {
 	return steps
 }
 
-// Read returns the passages of a file around a line: some before, the one that holds it, and some after.
-// Only the folder's memory files can be read, with secrets masked and purged text left out.
-func (m *Memory) Read(ctx context.Context, path string, line, before, after int) (passages []Hit, err error) {
-	_, err = m.look(ctx, complete, func(v *view) error {
-		passages, err = v.surroundings(path, line, before, after)
-		return err
-	})
-	return passages, err
-}
-
-func (v *view) surroundings(path string, line, before, after int) ([]Hit, error) {
-	passages, err := v.ix.Around(path, line, before, after)
+// surroundings returns the passage that holds a line, with two on each side.
+func (v *view) surroundings(path string, line int) ([]Hit, error) {
+	passages, err := v.ix.Around(path, line, 2, 2)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = hint("`memfs search` shows paths", "%s is not a memory file", path)
 	}
-	hits, c := []Hit{}, censor{view: v, allProjects: true, showRetired: true}
+	hits, c := []Hit{}, v.forPeople()
 	for _, p := range passages {
 		if p.Text != "" && c.Admit(&p) {
 			hits = append(hits, c.whole(&p))

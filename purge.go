@@ -68,7 +68,7 @@ func (m *Memory) Purge(ctx context.Context, options PurgeOptions) (Purged, error
 	var pass *consolidate.Pass
 	_, err := m.look(ctx, complete, func(v *view) (err error) {
 		pass = v.newPass()
-		d, err = v.findDoomed(pass, options)
+		d, err = v.findDoomed(options)
 		return err
 	})
 	if err != nil {
@@ -79,7 +79,6 @@ func (m *Memory) Purge(ctx context.Context, options PurgeOptions) (Purged, error
 		result.Quotes = d.quotes
 		return result, nil
 	}
-	pass.Records = nil // a hit's sentences were given records only to name them
 	d.addTombstones(pass)
 	if err := m.commit(ctx, pass); err != nil {
 		return result, err

@@ -66,15 +66,20 @@ func (m *Memory) Remember(ctx context.Context, memory string, options RememberOp
 	if err != nil {
 		return Saved{}, err
 	}
+	return savedOf(r, pass), nil
+}
+
+func savedOf(r *archive.Record, pass *consolidate.Pass) Saved {
 	saved := Saved{ID: r.ID, Type: r.Type, Project: r.Project, Review: r.Review}
 	for _, e := range pass.Events {
-		if e.Kind == archive.Supersede {
+		switch e.Kind {
+		case archive.Supersede:
 			saved.Supersedes = append(saved.Supersedes, e.Record)
-		} else {
+		case archive.Conflict:
 			saved.Conflicts = append(saved.Conflicts, e.Record)
 		}
 	}
-	return saved, nil
+	return saved
 }
 
 // passFor adds a new memory and what follows from it. One that is there already, with nothing new to it, adds nothing.

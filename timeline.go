@@ -73,11 +73,7 @@ func facetOf(d *index.Doc, fileKind string) facet {
 }
 
 func (f TimelineFilter) matcher() func(facet) bool {
-	project, speaker := index.ProjectHash(f.Project), uint32(0)
-	tokens := text.Tokens(f.Speaker)
-	if at := slices.IndexFunc(tokens, func(t text.Token) bool { return t.Kind != text.Char }); at >= 0 {
-		speaker = index.SpeakerOf(tokens[at].Term)
-	}
+	project, speaker := index.ProjectHash(f.Project), index.SpeakerNamed(text.Tokens(f.Speaker))
 	return func(x facet) bool {
 		return x.day != 0 && (f.Project == "" || x.project == project) && (f.Speaker == "" || speaker != 0 && x.speaker == speaker) &&
 			(x.kind == f.Kind || f.Kind == "" && x.kind != ToolKind)
@@ -160,7 +156,7 @@ func (v *view) commonest(byRun [][]tally, limit int, key func(facet) uint32, nam
 		}
 	}
 	keys := slices.SortedFunc(maps.Keys(counts), func(a, b uint32) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
-	names, c := []string{}, censor{view: v, allProjects: true, showRetired: true}
+	names, c := []string{}, v.forPeople()
 	for _, k := range keys[:min(limit, len(keys))] {
 		if p := v.numbered(samples[k]); p.Text != "" && c.Admit(&p) {
 			names = append(names, name(p))

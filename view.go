@@ -84,6 +84,15 @@ func (v *view) source(r *archive.Record) *source {
 	return found
 }
 
+// located adds to a record the place where its words stand, if they still do.
+func (v *view) located(state consolidate.State) Record {
+	r := Record{State: state}
+	if found := v.source(&state.Record); found != nil {
+		r.Path, r.Line = found.Path, found.LineAt(found.sentence.Start)
+	}
+	return r
+}
+
 func (v *view) findSource(r *archive.Record) *source {
 	const searched = 60
 	var places []archive.Passage

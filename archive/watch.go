@@ -21,7 +21,7 @@ const (
 
 // Watch calls changed at once, and again whenever edits have settled, until ctx ends or changed fails.
 // Events are only hints: changed is expected to scan. In between, it holds the lock at calmPath for as long as
-// nothing stirs, which IsCalm can see.
+// nothing stirs, which IsCalm can see. With "" it takes none.
 func (f *Folder) Watch(ctx context.Context, calmPath string, changed func() error) error {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
@@ -49,7 +49,7 @@ func (f *Folder) Watch(ctx context.Context, calmPath string, changed func() erro
 			if err := changed(); err != nil {
 				return err
 			}
-			if seesAll { // without the lock, prompts scan for themselves
+			if seesAll && calmPath != "" { // without the lock, prompts scan for themselves
 				_, _ = calm.TryLock()
 				_ = os.Chtimes(calmPath, time.Time{}, time.Now())
 			}

@@ -144,9 +144,7 @@ func (b *builder) addPassage(p *archive.Passage, j *job) {
 
 func (b *builder) addText(p *archive.Passage, doc *Doc) {
 	b.tokens = b.tokenizer.Append(b.tokens[:0], p.Speaker)
-	if at := slices.IndexFunc(b.tokens, func(t text.Token) bool { return t.Kind != text.Char }); at >= 0 {
-		doc.Speaker = SpeakerOf(b.tokens[at].Term)
-	}
+	doc.Speaker = SpeakerNamed(b.tokens)
 	if p.Role != archive.NoRole { // a question about users is not about every turn of the user's
 		b.tokens = b.tokens[:0]
 	}

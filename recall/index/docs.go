@@ -42,6 +42,16 @@ func ProjectHash(project string) uint32 {
 	return uint32(xxhash.Sum64String(strings.ToLower(project))) | 1
 }
 
+// SpeakerNamed returns the Speaker of a Doc whose speaker's name has these tokens, or 0.
+func SpeakerNamed(tokens []text.Token) uint32 {
+	for _, token := range tokens {
+		if token.Kind != text.Char {
+			return SpeakerOf(token.Term)
+		}
+	}
+	return 0
+}
+
 // SpeakerOf returns the Speaker of a Doc whose speaker's name starts with term.
 func SpeakerOf(term text.Term) uint32 { return uint32(term) }
 

@@ -56,8 +56,10 @@ func All() []*Host { return []*Host{dsh(), claude(), codex(), gemini()} }
 // Named returns a host by its name or its command's, or nil.
 func Named(name string) *Host {
 	name = strings.ToLower(name)
-	if at := slices.IndexFunc(All(), func(h *Host) bool { return name == h.Name || name == h.program || name == h.program+"-cli" }); at >= 0 {
-		return All()[at]
+	for _, h := range All() {
+		if name == h.Name || name == h.program || name == h.program+"-cli" {
+			return h
+		}
 	}
 	return nil
 }

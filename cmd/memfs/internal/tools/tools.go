@@ -92,6 +92,10 @@ func (t Tool) Run(c Call, raw json.RawMessage) (string, error) {
 
 // Named returns a tool, if there is one of that name.
 func Named(name string) (Tool, bool) {
-	at := slices.IndexFunc(All(true), func(t Tool) bool { return t.Name == name })
-	return All(true)[max(at, 0)], at >= 0
+	for _, tool := range All(true) {
+		if tool.Name == name {
+			return tool, true
+		}
+	}
+	return Tool{}, false
 }
