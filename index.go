@@ -56,17 +56,21 @@ const (
 // Watch indexes and consolidates whenever edits have settled, until ctx ends, and calls updated after each change.
 func (m *Memory) Watch(ctx context.Context, updated func(Status) error) error {
 	m.openIndex()
-	first := true
+	var reported *uint64
+	// Whether anything has changed is told from the index and not from this update, since a prompt may have indexed it first.
 	err := m.folder.Watch(ctx, m.cachePath(calmName), func() error {
-		status, err := m.Index(ctx)
-		if err == nil && (first || status.Added+status.Changed+status.Removed > 0) {
-			if _, err := m.Consolidate(ctx, ConsolidateOptions{}); err != nil { // a folder that cannot be written is still worth indexing
-				status.Problems = append(status.Problems, Problem{Path: "records", Cause: err.Error(), Fix: "recall still works"})
-			}
-			_, err = m.Index(ctx) // the new records
-			err = cmp.Or(err, updated(status))
+		edits, err := m.Index(ctx)
+		if err != nil {
+			return err
 		}
-		first = false
+		_, failure := m.Consolidate(ctx, ConsolidateOptions{})
+		status, err := m.Index(ctx)                       // the new records
+		if status.Report = edits.Report; failure != nil { // a folder that cannot be written is still worth indexing
+			status.Problems = append(status.Problems, Problem{Path: "records", Cause: failure.Error(), Fix: "recall still works"})
+		}
+		if now := m.index.Fingerprint(); reported == nil || now != *reported {
+			reported, err = &now, cmp.Or(err, updated(status))
+		}
 		return err
 	})
 	if ctx.Err() != nil {
