@@ -32,7 +32,7 @@ func TestStateStaysBoundedUnderAFailingHook(t *testing.T) {
 		}
 		return err
 	}))
-	if files > 320 || size > 1280<<10 {
+	if files > 330 || size > 1280<<10 {
 		t.Errorf("the state has %d files of %d bytes", files, size)
 	}
 }

@@ -5,15 +5,12 @@ import (
 	"context"
 	"errors"
 	"math"
-	"os"
-	"path"
-	"slices"
 	"strings"
-	"time"
 
 	"memfs/archive"
-	"memfs/consolidate"
-	"memfs/internal/text"
+	"memfs/internal/advice"
+	"memfs/internal/config"
+	"memfs/internal/store"
 	"memfs/recall"
 )
 
@@ -26,71 +23,55 @@ type Entry struct {
 }
 
 // Diary appends a dated entry to the diary, and lets any correction in it take effect.
-func (m *Memory) Diary(ctx context.Context, entry string) (Entry, error) {
-	if len(entry) > longestSpeech {
-		return Entry{}, hint("save it as a Markdown file in the folder", "a diary entry can hold at most %d KB", longestSpeech>>10)
+func (m *Memory) Diary(ctx context.Context, entry string) (result Entry, err error) {
+	if len(entry) > store.LongestSpeech {
+		return result, advice.Errorf("save it as a Markdown file in the folder",
+			"a diary entry can hold at most %d KB", store.LongestSpeech>>10)
 	}
-	if entry = ownWords(entry); entry == "" {
-		return Entry{}, hint("say it in words", "the entry is empty")
+	if entry = store.OwnWords(entry); entry == "" {
+		return result, advice.Errorf("say it in words", "the entry is empty")
 	}
-	name, err := m.appendDiary(ctx, entry)
+	// A run of consolidate in between would take a model's entry for the person's own.
+	unlock, err := m.store.State.Lock(ctx, "consolidate")
 	if err != nil {
-		return Entry{}, err
+		return result, err
 	}
-	result := Entry{Path: name}
-	var pass *consolidate.Pass
-	if _, err = m.look(ctx, unblocked, func(v *view) error {
-		pass = v.newPass()
-		passages, _ := v.ix.Around(name, math.MaxInt32, strings.Count(entry, "\n"), 0) // an ignored diary has none
-		for _, p := range passages {
+	defer unlock()
+	if result.Path, err = m.appendDiary(ctx, entry); err != nil {
+		return result, err
+	}
+	err = m.store.Change(ctx, store.Unblocked, m.audience, func(d *store.Draft) error {
+		last := d.Around(result.Path, math.MaxInt32, strings.Count(entry, "\n"), 0)
+		for _, p := range last {
 			if strings.Contains(entry, p.Text) {
 				result.ID, result.Line = recall.PassageID(p.Sum()), p.Line
-				pass.Take(pass.Voices.Read(&p), nil)
+				d.Take(d.Read(&p), nil)
 			}
 		}
 		return nil
-	}); err != nil {
-		return result, err
-	}
-	return result, m.commit(ctx, pass)
+	})
+	return result, err
 }
 
 // OpenDiary makes sure that the diary ends under today's heading, and returns its place on disk, for an editor.
 func (m *Memory) OpenDiary(ctx context.Context) (string, error) {
 	name, err := m.appendDiary(ctx, "")
-	return m.folder.Abs(name), err
+	return m.store.Folder.Abs(name), err
 }
 
 func (m *Memory) appendDiary(ctx context.Context, entry string) (name string, err error) {
-	if name = m.personaFile(diaryNames); name == "" {
-		if name = diaryNames[0]; cmp.Or(m.Settings.Language, localeLanguage()) == "zh" {
-			name = diaryNames[1]
-		}
+	if name, err = m.store.Folder.Find(archive.DiaryNames); err != nil {
+		return "", err
 	}
-	return name, m.write(ctx, func(w archive.Writer) error {
+	if name == "" && cmp.Or(m.Settings.Language, config.Locale()) == "zh" {
+		name = archive.DiaryNames[1]
+	}
+	name = cmp.Or(name, archive.DiaryNames[0])
+	return name, m.store.Write(ctx, func(w archive.Writer) error {
 		err := w.AppendDiary(name, entry, m.Now())
 		if errors.Is(err, archive.ErrNotUTF8) {
-			return hint("save it as UTF-8, for example with iconv -f GBK -t UTF-8", "cannot add to %s: %w", name, err)
+			return advice.Wrap(err, "save it as UTF-8, for example with iconv -f GBK -t UTF-8", "cannot add to "+name+": ")
 		}
 		return err
 	})
-}
-
-// personaFile finds the diary or the identity by either of its names, in any letter case, at the top or
-// where dsh-memory-core keeps it. Of several it takes the one last written to.
-func (m *Memory) personaFile(names [2]string) (found string) {
-	var latest time.Time
-	for _, dir := range []string{".", "memory"} {
-		entries, _ := os.ReadDir(m.folder.Abs(dir)) // there may be no such folder
-		for _, entry := range entries {
-			name := path.Join(dir, entry.Name())
-			if !slices.Contains(names[:], text.Fold(entry.Name())) {
-				continue
-			}
-			if info, err := os.Stat(m.folder.Abs(name)); err == nil && info.ModTime().After(latest) {
-				found, latest = name, info.ModTime()
-			}
-		}
-	}
-	return found
 }

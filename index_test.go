@@ -171,9 +171,13 @@ func TestAnswersComeWhileAnotherProcessHoldsTheIndex(t *testing.T) {
 	unlock, err := archive.Lock(context.Background(), filepath.Join(status(t, dir).Cache, "index", "lock"))
 	check(t, err)
 	defer unlock()
-	for _, hurry := range []bool{false, true} {
-		if got := firstHit(t, dir, "Where is the kiln key?", memfs.RecallOptions{Hurry: hurry}); !strings.Contains(got, "drawer 4") {
-			t.Errorf("hurry=%t: got %q", hurry, got)
+	const question = "Where is the kiln key?"
+	hooked := with(t, dir, func(m *memfs.Memory) (memfs.Response, error) {
+		return m.Handle(t.Context(), memfs.Event{Kind: memfs.Prompted, Text: question})
+	})
+	for _, got := range []string{hooked.Context, firstHit(t, dir, question, memfs.RecallOptions{})} {
+		if !strings.Contains(got, "drawer 4") {
+			t.Errorf("got %q", got)
 		}
 	}
 }
@@ -184,12 +188,13 @@ func TestAHurriedAnswerLeavesTheRestToTheBackground(t *testing.T) {
 	check(t, os.Chtimes(filepath.Join(dir, "old.md"), time.Now().Add(-time.Hour), time.Now().Add(-time.Hour)))
 	write(t, dir, "new.md", "The kiln key is in drawer 4.\n")
 	asked := false
-	result := with(t, dir, func(m *memfs.Memory) (memfs.Result, error) {
-		m.Settings.TimeLimitMS, m.Background = 1, func() { asked = true }
-		return m.Recall(context.Background(), "Where is the kiln key?", memfs.RecallOptions{Hurry: true})
+	result := with(t, dir, func(m *memfs.Memory) (memfs.Response, error) {
+		m.Settings.TimeLimitMS, m.Settings.Capture = 1, false
+		m.Background = func() { asked = true }
+		return m.Handle(t.Context(), memfs.Event{Kind: memfs.Prompted, Text: "Where is the kiln key?"})
 	})
-	if len(result.Hits) != 1 || !result.Behind || !asked || !status(t, dir).Behind {
-		t.Fatalf("hits %v, behind %t, background asked %t", result.Hits, result.Behind, asked)
+	if !strings.Contains(result.Context, "drawer 4") || !asked || !status(t, dir).Behind {
+		t.Fatalf("given %q, background asked %t", result.Context, asked)
 	}
 	if got := firstHit(t, dir, "Where does the heron nest?", memfs.RecallOptions{}); got == "" || status(t, dir).Behind {
 		t.Errorf("the next full answer did not catch up: %q", got)

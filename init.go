@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"memfs/archive"
+	"memfs/internal/advice"
+	"memfs/internal/config"
 )
 
 // A starter is a file that Init offers, under its English and its Chinese name.
@@ -15,13 +16,11 @@ type starter struct{ name, title [2]string }
 
 // The starters hold only a title, so that nothing but the user's own words can be recalled from them.
 var starters = []starter{
-	{identityNames, [2]string{"Identity", "身份"}},
-	{diaryNames, [2]string{"Diary", "日记"}},
+	{archive.IdentityNames, [2]string{"Identity", "身份"}},
+	{archive.DiaryNames, [2]string{"Diary", "日记"}},
 	{[2]string{"growth/state.md", "生长/状态.md"}, [2]string{"State", "状态"}},
 	{[2]string{"growth/log.md", "生长/生长记录.md"}, [2]string{"Growth log", "生长记录"}},
 }
-
-var identityNames, diaryNames = [2]string{"identity.md", "身份.md"}, [2]string{"diary.md", "日记.md"}
 
 const starterSettings = `format = %d
 language = %q
@@ -40,30 +39,31 @@ language = %q
 // language is "en", "zh", or "" to follow the locale. No existing file is touched.
 func Init(dir, language string) (m *Memory, created []string, err error) {
 	if language != "" && language != "en" && language != "zh" {
-		return nil, nil, hint("use en or zh", "%q is not a language that memfs writes", language)
+		return nil, nil, advice.Errorf("use en or zh", "%q is not a language that memfs writes", language)
 	}
 	if dir, err = ChooseDir(dir); err != nil {
 		return nil, nil, err
 	}
 	if err := os.MkdirAll(dir, archive.PrivateFolder); err != nil {
-		return nil, nil, hint("choose a folder that you can write to", "%w", err)
+		return nil, nil, advice.Wrap(err, "choose a folder that you can write to", "")
 	}
 	if m, err = Open(dir); err != nil {
 		return nil, nil, err
 	}
-	if err := m.checkWritable(); err != nil {
+	if err := config.CheckFormat(m.Settings.Format); err != nil {
 		return nil, nil, err
 	}
-	language = cmp.Or(language, m.Settings.Language, localeLanguage())
+	language = cmp.Or(language, m.Settings.Language, config.Locale())
 	m.Settings.Language = language
-	files := [][2]string{{settingsName, fmt.Sprintf(starterSettings, FormatVersion, language)}}
+	files := [][2]string{{config.FolderFile, fmt.Sprintf(starterSettings, FormatVersion, language)}}
+	folder, which := m.store.Folder, slices.Index([]string{"en", "zh"}, language)
 	for _, s := range starters {
-		if which := slices.Index([]string{"en", "zh"}, language); !m.has(s.name[1-which]) && !m.has("memory/"+s.name[1]) {
+		if !folder.Has(s.name[1-which]) && !folder.Has("memory/"+s.name[1]) {
 			files = append(files, [2]string{s.name[which], "# " + s.title[which] + "\n"})
 		}
 	}
 	for _, file := range files {
-		made, err := m.folder.Create(file[0], file[1])
+		made, err := folder.Create(file[0], file[1])
 		if err != nil {
 			return nil, nil, err
 		}
@@ -72,16 +72,4 @@ func Init(dir, language string) (m *Memory, created []string, err error) {
 		}
 	}
 	return m, created, nil
-}
-
-func (m *Memory) has(name string) bool {
-	_, err := os.Lstat(m.folder.Abs(name))
-	return err == nil
-}
-
-func localeLanguage() string {
-	if strings.HasPrefix(strings.ToLower(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))), "zh") {
-		return "zh"
-	}
-	return "en"
 }

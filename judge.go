@@ -1,25 +1,19 @@
 package memfs
 
 import (
-	"cmp"
 	"context"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/internal/judge"
+	"memfs/internal/store"
 	"memfs/internal/text"
 	"memfs/recall"
 )
 
 // JudgeEnabled reports whether the machine config turns the judge on.
-func (m *Memory) JudgeEnabled() bool { return m.machine.Judge.Enabled }
-
-func (m *Memory) judge() judge.Judge {
-	return judge.Judge{Config: m.machine.Judge, Dir: filepath.Join(machineStateDir(), "judge"), Now: m.Now}
-}
+func (m *Memory) JudgeEnabled() bool { return m.store.Machine.Judge.Enabled }
 
 // JudgeStatus is the judge's spending and health.
 type JudgeStatus struct {
@@ -33,81 +27,68 @@ type JudgeStatus struct {
 }
 
 // JudgeStatus reports on the judge without calling it.
-func (m *Memory) JudgeStatus() JudgeStatus {
-	j := m.judge()
+func (m *Memory) JudgeStatus() (JudgeStatus, error) {
+	j := m.store.Judge()
 	status := JudgeStatus{j.Enabled, os.Getenv("OPENROUTER_API_KEY") != "", j.Account(), j.DailyCalls, j.DailyUSD, ""}
-	if latest := j.Log(1); j.Enabled && len(latest) > 0 {
+	latest, err := j.Log(1)
+	if j.Enabled && len(latest) > 0 {
 		status.Error = latest[0].Error
 	}
-	return status
+	return status, err
+}
+
+func (s JudgeStatus) trouble() string {
+	if s.Error == "" {
+		return ""
+	}
+	return "its last decision failed (" + s.Error + "); while it fails, nothing is injected"
 }
 
 // JudgeLog returns the judge's latest decisions, the latest first.
-func (m *Memory) JudgeLog(limit int) []judge.Entry { return m.judge().Log(limit) }
+func (m *Memory) JudgeLog(limit int) ([]judge.Entry, error) { return m.store.Judge().Log(limit) }
 
-// candidatesFor returns what the judge is asked about: the best of the local ranking, whatever the local gate said.
-func (v *view) candidatesFor(verdicts []recall.Verdict, skip func(Hit) bool) (hits []Hit) {
-	for _, verdict := range verdicts {
-		for _, hit := range verdict.Candidates {
-			if v.annotate(&hit); len(hits) < v.m.machine.Judge.Candidates && !skip(hit) && !slices.ContainsFunc(hits, hit.Repeats) {
-				hits = append(hits, hit)
-			}
-		}
-	}
-	return hits
+// A verdict is the judge's on a new memory. Unless it has answered, the local rules look for a correction.
+type verdict struct {
+	answered bool
+	replaces *consolidate.Sentence
 }
 
-// judged returns the candidates that pass a gate, the most probable first.
-func (m *Memory) judged(ctx context.Context, gate, prompt string, hits []Hit) ([]Hit, error) {
-	if len(hits) == 0 {
-		return nil, nil
-	}
-	candidates := make([]judge.Candidate, len(hits))
-	for i, hit := range hits {
-		candidates[i] = judge.Candidate{ID: hit.ID, Text: hit.Text}
-	}
-	probabilities, threshold, err := m.judge().Relevant(ctx, gate, prompt, candidates)
-	if err != nil {
-		return nil, err
-	}
-	for i := range hits {
-		hits[i].Probability = &probabilities[i]
-	}
-	hits = slices.DeleteFunc(hits, func(h Hit) bool { return *h.Probability < threshold })
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(*b.Probability, *a.Probability) })
-	return hits[:min(len(hits), m.Settings.TopK)], nil
-}
-
-// review is the write gate. It marks the record, and links it to what it replaces. If the judge gives
-// no answer it reports false, and the local rules decide.
-func (v *view) review(ctx context.Context, pass *consolidate.Pass, r *archive.Record) (answered bool) {
-	type earlier struct {
-		reading  *consolidate.Reading
-		position int
+// review is the write gate. It marks a record that the judge cannot vouch for.
+func (m *Memory) review(ctx context.Context, r *archive.Record) (v verdict, err error) {
+	if !m.JudgeEnabled() {
+		return v, nil
 	}
 	var candidates []judge.Candidate
-	var sources []earlier
-	for _, p := range pass.Similar(r.Fact, r.Project) {
-		reading := pass.Voices.Read(&p)
-		for i, sentence := range sentencesOf(p.Body()) {
-			if len(candidates) < v.m.machine.Judge.Candidates && r.Type != archive.Proposal && reading.MayBeCorrectedBy(i, r.Fact) && v.ledger.Retirement(reading.Occurrences[i]) == nil {
-				candidates, sources = append(candidates, judge.Candidate{ID: recall.Quote(&p, text.Span{}).ID, Text: sentence}), append(sources, earlier{reading, i})
+	var sentences []consolidate.Sentence
+	var isNew bool
+	err = m.store.Read(ctx, store.Unblocked, m.audience, func(f *store.Filter) error {
+		candidates, sentences, isNew = nil, nil, addsTo(r, f.State(r.ID))
+		for _, p := range f.Earlier(r.Fact, new(r.Passage())) {
+			for _, s := range f.Read(&p).Sentences {
+				hasRoom := len(candidates) < m.store.Machine.Judge.Candidates && r.Type != archive.Proposal
+				if hasRoom && s.MayBeCorrectedBy(r.Fact) && f.Holds(s) {
+					candidates = append(candidates, judge.Candidate{ID: recall.Quote(&p, text.Span{}).ID, Text: s.Text()})
+					sentences = append(sentences, s)
+				}
 			}
 		}
+		return nil
+	})
+	if err != nil || !isNew {
+		return v, err
 	}
-	review, err := v.m.judge().Review(ctx, r.Quote, candidates)
+	review, failure := m.store.Judge().Review(ctx, r.Quote, candidates)
 	switch {
-	case err != nil:
-		r.Review = "not judged: " + err.Error()
+	case failure != nil:
+		r.Review = "not judged: " + failure.Error()
 	case review.Doubtful:
 		r.Review = "may not be worth keeping"
 	case review.Unsure:
 		r.Review = "may supersede another memory"
 	}
 	if review.Supersedes >= 0 {
-		if old := pass.RecordOf(sources[review.Supersedes].reading, sources[review.Supersedes].position); old != nil {
-			supersedeAll(pass, []consolidate.State{{Record: *old}}, r, "judged")
-		}
+		v.replaces = &sentences[review.Supersedes]
 	}
-	return err == nil
+	v.answered = failure == nil
+	return v, nil
 }

@@ -14,14 +14,16 @@ import (
 	"pgregory.net/rapid"
 
 	"memfs"
+	"memfs/archive"
+	"memfs/internal/state"
 )
 
 // copyOwn does what a sync that keeps the newer file does: it takes each log from the machine that writes it.
 func copyOwn(t fataler, from, to string, keep func(name string) bool) {
-	writers := with(t, from, func(m *memfs.Memory) ([]memfs.WriterInfo, error) { return m.Writers(context.Background()) })
-	own := slices.IndexFunc(writers, func(w memfs.WriterInfo) bool { return w.Own })
+	own, err := state.Of(archive.RealPath(from)).Writer()
+	check(t, err)
 	check(t, fs.WalkDir(os.DirFS(from), ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || own < 0 || !strings.Contains(name, writers[own].Name) || !keep(name) {
+		if err != nil || !strings.Contains(name, own) || !keep(name) {
 			return err
 		}
 		data, err := os.ReadFile(filepath.Join(from, name))

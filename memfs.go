@@ -5,111 +5,91 @@
 package memfs
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/cespare/xxhash/v2"
 
 	"memfs/archive"
-	"memfs/recall"
-	"memfs/recall/index"
+	"memfs/internal/advice"
+	"memfs/internal/config"
+	"memfs/internal/project"
+	"memfs/internal/store"
 )
 
 // A Memory is an open memory folder. It is not safe for concurrent use, but any number of them, in any
 // number of processes, may share a folder.
 type Memory struct {
-	// Settings are read from the machine config and the folder's memfs.toml, and may be changed after Open.
-	Settings Settings
-	// Now is the clock. Open honours MEMFS_NOW.
-	Now func() time.Time
-	// Progress, if set, is told how long work is going, in bytes.
-	Progress func(done, total int64)
-	// Background, if set, is called when there is work that should not hold up an answer.
-	// It should arrange for Index to run, usually in another process.
-	Background func()
-	// Model, if set, replaces the fitted weights that memfs ships.
-	Model *recall.Model
+	// Options has the Settings, the clock Now, and the callbacks Progress and Background. All may be changed.
+	*Options
 
-	folder   *archive.Folder
-	machine  machineConfig
-	cacheDir string
-	index    *index.Index
-	// writerName is found on the first write.
-	writerName string
+	store    *store.Store
+	audience store.Audience
+	// project and session are those of a model.
+	project, session string
 }
 
-// A UserError is a failure that the user can mend, with the way to do so.
-type UserError struct {
-	Err  error
-	Hint string
-}
+type (
+	// Options may be changed after Open.
+	Options = store.Options
+	// Settings are what a folder's memfs.toml may set.
+	Settings = config.Settings
+	// A UserError is a failure that the user can mend, with the way to do so.
+	UserError = advice.Error
+)
 
-func (e *UserError) Error() string { return e.Err.Error() }
-func (e *UserError) Unwrap() error { return e.Err }
+// FormatVersion is the version of the folder format that this memfs writes.
+const FormatVersion = config.FormatVersion
 
-func hint(advice, format string, args ...any) error {
-	return &UserError{fmt.Errorf(format, args...), advice}
-}
+// The scopes in which a memory can hold.
+const (
+	GlobalScope  = config.GlobalScope
+	ProjectScope = config.ProjectScope
+	SessionScope = config.SessionScope
+)
 
-// Open opens the memory folder at dir. If dir is "" it takes MEMFS_DIR, then the machine config, then ~/.memfs.
+// Open opens the memory folder at dir, for its owner. If dir is "" it takes MEMFS_DIR, then the machine config,
+// then ~/.memfs.
 func Open(dir string) (*Memory, error) {
-	machine, err := readMachineConfig()
+	st, err := store.Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	if dir, err = machine.chooseFolder(dir); err != nil {
-		return nil, err
-	}
-	folder, err := archive.Open(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, hint("run `memfs init` to make it, or point --dir at your notes", "there is no memory folder at %s", dir)
-	} else if err != nil {
-		return nil, hint("point --dir at a folder that you can read", "%w", err)
-	}
-	folder.AllowedTargets = machine.AllowLinks
-	m := &Memory{folder: folder, machine: machine}
-	if m.Settings, err = readSettings(folder, machine.Settings); err != nil {
-		return nil, err
-	}
-	if m.Now, err = clock(); err != nil {
-		return nil, err
-	}
-	// With no home there is no cache either, and the index is built in memory each time.
-	caches, _ := os.UserCacheDir()
-	m.cacheDir = filepath.Join(cmp.Or(caches, os.DevNull), "memfs", m.folderKey())
-	return m, nil
+	return &Memory{Options: &st.Options, store: st, audience: store.Person}, nil
+}
+
+// ForModel returns the memory as a model may use it from a working folder, and in a session if that is known.
+// Its verbs see and change only what is global or that project's, and never give the words of what was forgotten.
+func (m *Memory) ForModel(cwd, session string) *Memory {
+	name := project.Of(cwd)
+	return &Memory{m.Options, m.store, store.ModelIn(name, session), name, session}
+}
+
+// current is the audience, less what was superseded or forgotten.
+func (m *Memory) current() store.Audience {
+	who := m.audience
+	who.Retired = false
+	return who
 }
 
 // Dir returns the folder's absolute path.
-func (m *Memory) Dir() string { return m.folder.Root }
+func (m *Memory) Dir() string { return m.store.Folder.Root }
 
 // Close releases the index's files.
-func (m *Memory) Close() {
-	if m.index != nil {
-		m.index.Close()
-		m.index = nil
-	}
-}
+func (m *Memory) Close() { m.store.Close() }
 
-// folderKey names this folder's caches and state.
-func (m *Memory) folderKey() string { return fmt.Sprintf("%016x", xxhash.Sum64String(m.folder.Root)) }
+// ConfigPath returns where the machine config is, whether or not it exists.
+func ConfigPath() string { return config.Path() }
 
-func clock() (func() time.Time, error) {
-	value := os.Getenv("MEMFS_NOW")
-	if value == "" {
-		return time.Now, nil
+// ProjectOf names the project that a working folder belongs to. The home folder is global: "".
+func ProjectOf(cwd string) string { return project.Of(cwd) }
+
+// ChooseDir returns the absolute path of the folder that Open would open, whether or not it exists.
+func ChooseDir(dir string) (string, error) {
+	machine, err := config.ReadMachine()
+	if err == nil {
+		dir, err = machine.ChooseDir(dir)
 	}
-	now, err := time.Parse(time.RFC3339, value)
 	if err != nil {
-		return nil, hint("write it like 2027-06-09T21:30:00-07:00", "MEMFS_NOW is not a time: %q", value)
+		return "", err
 	}
-	if now.Location() == time.UTC { // an instant, with no word on where the user is
-		now = now.Local()
-	}
-	return func() time.Time { return now }, nil
+	dir, err = filepath.Abs(dir)
+	return archive.RealPath(dir), err
 }

@@ -9,17 +9,14 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/advice"
 	"memfs/internal/dates"
 	"memfs/internal/secret"
+	"memfs/internal/store"
 )
 
 // LongestMemory is the most that one remembered text may hold. Longer things belong in a note.
 const LongestMemory = 16 << 10
-
-// Types are the types that a record can have.
-func Types() []string {
-	return []string{archive.Fact, archive.Decision, archive.Constraint, archive.Preference, archive.OpenQuestion, archive.Proposal}
-}
 
 // RememberOptions describes a memory.
 type RememberOptions struct {
@@ -31,7 +28,8 @@ type RememberOptions struct {
 	// Scope is "global", "project", "session", or "" for the project of Cwd unless the memory is about the user.
 	Scope        string
 	Cwd, Session string
-	// Supersedes is the id of the record or hit that this one replaces. Without it a correction is found from the words.
+	// Supersedes is the id of the record or hit that this one replaces.
+	// Without it a correction is found from the words.
 	Supersedes string
 }
 
@@ -43,6 +41,8 @@ type Saved struct {
 	// Supersedes and Conflicts are the records that it replaced, and those that it disagrees with.
 	Supersedes []string `json:"supersedes,omitempty"`
 	Conflicts  []string `json:"conflicts,omitempty"`
+	// OnlyHere is set if what it replaced goes on holding outside its own scope.
+	OnlyHere bool `json:"supersedes_only_in_this_scope,omitempty"`
 	// Review says why the judge could not vouch for it, if so.
 	Review string `json:"review,omitempty"`
 }
@@ -53,101 +53,133 @@ func (m *Memory) Remember(ctx context.Context, memory string, options RememberOp
 	if err != nil {
 		return Saved{}, err
 	}
-	var pass *consolidate.Pass
 	if options.Supersedes != "" {
-		pass, err = m.change(ctx, []string{options.Supersedes}, func(pass *consolidate.Pass, olds []consolidate.State) error {
-			pass.Add(r)
-			supersedeAll(pass, olds, r, "replaced")
-			return nil
-		})
-	} else if _, err = m.look(ctx, unblocked, func(v *view) error { pass = v.passFor(ctx, r, options.Type != ""); return nil }); err == nil {
-		err = m.commit(ctx, pass)
+		return m.replace(ctx, options.Supersedes, r, func(consolidate.State) {})
 	}
+	verdict, err := m.review(ctx, r)
 	if err != nil {
 		return Saved{}, err
 	}
-	return savedOf(r, pass), nil
-}
-
-func savedOf(r *archive.Record, pass *consolidate.Pass) Saved {
-	saved := Saved{ID: r.ID, Type: r.Type, Project: r.Project, Review: r.Review}
-	for _, e := range pass.Events {
-		switch e.Kind {
-		case archive.Supersede:
-			saved.Supersedes = append(saved.Supersedes, e.Record)
-		case archive.Conflict:
-			saved.Conflicts = append(saved.Conflicts, e.Record)
+	return m.save(ctx, store.Unblocked, r, func(d *store.Draft) error {
+		state := d.State(r.ID)
+		if options.Type == "" && state.Origin == archive.Remembered && state.Type != archive.Proposal {
+			r.Type = state.Type
 		}
-	}
-	return saved
-}
-
-// passFor adds a new memory and what follows from it. One that is there already, with nothing new to it, adds nothing.
-func (v *view) passFor(ctx context.Context, r *archive.Record, typeGiven bool) *consolidate.Pass {
-	pass := v.newPass()
-	state, _ := v.ledger.State(r.ID)
-	if !typeGiven && state.Origin == archive.Remembered && state.Type != archive.Proposal {
-		r.Type = state.Type
-	}
-	if state.Status == consolidate.Active && state.Origin != archive.Derived && state.Type == r.Type &&
-		len(consolidate.Union(state.Tags, r.Tags)) == len(state.Tags) && len(consolidate.Union(state.Aliases, r.Aliases)) == len(state.Aliases) {
-		return pass
-	}
-	pass.Add(r)
-	if !v.m.JudgeEnabled() || !v.review(ctx, pass, r) {
-		pass.Take(pass.Voices.Read(new(r.Passage())), nil)
-	}
-	return pass
-}
-
-func supersedeAll(pass *consolidate.Pass, olds []consolidate.State, by *archive.Record, reason string) {
-	for _, old := range olds {
-		if old.ID != by.ID {
-			pass.Link(archive.Supersede, &old.Record, by, reason)
-			by.Supersedes = &old.ID
+		if !addsTo(r, state) {
+			return nil
 		}
+		d.Add(r)
+		if !verdict.answered {
+			d.Take(d.Read(new(r.Passage())), nil)
+		} else if verdict.replaces != nil {
+			if old, _ := d.RowFor(*verdict.replaces, false); old != nil {
+				d.Supersede(old, r, "judged")
+			}
+		}
+		return nil
+	})
+}
+
+// addsTo reports whether a memory has anything that its saved record lacks.
+func addsTo(r *archive.Record, saved consolidate.State) bool {
+	return saved.Status != consolidate.Active || saved.Origin == archive.Derived || saved.Type != r.Type ||
+		len(consolidate.Union(saved.Tags, r.Tags)) > len(saved.Tags) ||
+		len(consolidate.Union(saved.Aliases, r.Aliases)) > len(saved.Aliases)
+}
+
+// Correct replaces a record or hit with new words. Unlike Remember with Supersedes, it needs no working folder:
+// the new record holds where the old one did, and keeps its type unless that was tentative.
+func (m *Memory) Correct(ctx context.Context, id, words string) (Saved, error) {
+	r, err := m.newRecord(words, RememberOptions{Scope: GlobalScope})
+	if err != nil {
+		return Saved{}, err
+	}
+	return m.replace(ctx, id, r, func(old consolidate.State) {
+		if old.Type == archive.Decision || old.Type == archive.Constraint || old.Type == archive.Preference {
+			r.Type = old.Type
+		}
+		r.Project, r.ID = old.Project, consolidate.RecordID(r.Fact, old.Project)
+	})
+}
+
+// replace saves a record in place of those that an id names. adjust is shown the first of them beforehand.
+func (m *Memory) replace(ctx context.Context, id string, r *archive.Record, adjust func(consolidate.State)) (Saved, error) {
+	if _, err := m.store.Consolidate(ctx, false); err != nil { // so that every occurrence has its row
+		return Saved{}, err
+	}
+	return m.save(ctx, store.Complete, r, func(d *store.Draft) error {
+		olds, err := d.States(id)
+		if err != nil {
+			return err
+		}
+		adjust(olds[0])
+		d.Add(r)
+		for _, old := range olds {
+			d.Supersede(&old.Record, r, "replaced")
+		}
+		return nil
+	})
+}
+
+func (m *Memory) save(ctx context.Context, pace store.Pace, r *archive.Record, fill func(*store.Draft) error) (saved Saved, err error) {
+	err = m.store.Change(ctx, pace, m.audience, func(d *store.Draft) error {
+		err := fill(d)
+		saved = Saved{ID: r.ID, Type: r.Type, Project: r.Project, Review: r.Review}
+		for _, e := range d.NewEvents {
+			switch e.Kind {
+			case archive.Supersede:
+				saved.Supersedes = append(saved.Supersedes, e.Record)
+				saved.OnlyHere = saved.OnlyHere || e.Project != ""
+			case archive.Conflict:
+				saved.Conflicts = append(saved.Conflicts, e.Record)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return Saved{}, err
+	}
+	return saved, m.noteHandled(ctx, r)
+}
+
+// savedRecord returns a record that is said now, and quotes no passage.
+func (m *Memory) savedRecord(source, quote string) *archive.Record {
+	return &archive.Record{
+		Quote: quote, SourceID: source, Origin: archive.Remembered, Occurrence: store.RandomID(),
+		EventTime: dates.StampOf(m.Now()).String(), Zone: dates.ZoneOf(m.Now()),
 	}
 }
 
-func (m *Memory) newRecord(memory string, options RememberOptions) (*archive.Record, error) {
-	options.Type = strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(options.Type))
+func (m *Memory) newRecord(memory string, options RememberOptions) (r *archive.Record, err error) {
 	labels := strings.Join(slices.Concat(options.Tags, options.Aliases), "")
+	r = m.savedRecord("remember", store.OwnWords(memory))
+	r.Type = strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(options.Type))
+	r.Tags, r.Aliases = store.Labels(options.Tags), store.Labels(options.Aliases)
 	switch {
 	case len(memory)+len(labels) > LongestMemory:
-		return nil, hint("save it as a Markdown file in the folder", "a memory can hold at most %d KB", LongestMemory>>10)
+		return nil, advice.Errorf("save it as a Markdown file in the folder", "a memory can hold at most %d KB", LongestMemory>>10)
 	case !utf8.ValidString(memory):
-		return nil, hint("set the terminal to UTF-8", "the text is not UTF-8")
-	case options.Type != "" && !slices.Contains(Types(), options.Type):
-		return nil, hint("use one of "+strings.Join(Types(), ", "), "%q is not a type", options.Type)
+		return nil, advice.Errorf("set the terminal to UTF-8", "the text is not UTF-8")
+	case consolidate.Normal(strings.ReplaceAll(r.Quote, secret.Placeholder, "")) == "":
+		return nil, advice.Errorf("say it in words; secrets and <private> text are never stored", "there is nothing to remember")
 	}
-	r := &archive.Record{
-		Type: options.Type, Quote: ownWords(memory), SourceID: "remember", EventTime: dates.StampOf(m.Now()).String(), CreatedAt: m.timestamp(),
-		Occurrence: randomID(16), Origin: archive.Remembered, Session: options.Session, Tags: labelsOf(options.Tags), Aliases: labelsOf(options.Aliases),
+	if err := checkType(r.Type, Types()); err != nil {
+		return nil, err
 	}
-	if consolidate.Normal(strings.ReplaceAll(r.Quote, secret.Placeholder, "")) == "" {
-		return nil, hint("say it in words; secrets and <private> text are never stored", "there is nothing to remember")
-	}
-	personal := consolidate.Describe(r)
+	personal, session := consolidate.Describe(r), cmp.Or(m.session, options.Session)
 	switch scope := cmp.Or(options.Scope, m.Settings.Scope); {
-	case scope == SessionScope && options.Session != "":
-		r.Project = archive.SessionScope(options.Session)
+	case scope == SessionScope && session != "":
+		r.Project = archive.SessionScope(session)
 	case options.Scope == SessionScope:
-		return nil, hint("name it with --session", "the session is not known")
+		return nil, advice.Errorf("name it with --session", "the session is not known")
 	case scope == GlobalScope, options.Scope == "" && personal:
 	case scope == ProjectScope, scope == SessionScope:
-		r.Project = ProjectOf(options.Cwd)
+		r.Project = cmp.Or(m.project, ProjectOf(options.Cwd))
 	default:
-		return nil, hint("use global, project or session", "%q is not a scope", scope)
+		return nil, advice.Errorf("use global, project or session", "%q is not a scope", scope)
 	}
 	r.ID, r.Frame = consolidate.RecordID(r.Fact, r.Project), consolidate.FrameOf(r.Fact)
-	return r, nil
-}
-
-func labelsOf(values []string) (labels []string) {
-	for _, value := range values {
-		if value = strings.TrimSpace(secret.Mask(value)); value != "" {
-			labels = append(labels, value)
-		}
-	}
-	return consolidate.Union(nil, labels)
+	r.Session, err = m.callingSession()
+	r.Session = cmp.Or(session, r.Session)
+	return r, err
 }

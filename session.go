@@ -1,133 +1,146 @@
 package memfs
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/mood"
+	"memfs/internal/state"
+	"memfs/internal/store"
+	"memfs/internal/turn"
+	"memfs/protocol"
 )
 
-// Bounds on what is kept about sessions.
+type (
+	// An Event is what a host tells memfs, in the same form for all hosts.
+	Event = turn.Event
+	// A Response is what memfs has for the host. It is usually empty.
+	Response = turn.Response
+	// An Explanation says why a prompt got what it got.
+	Explanation = turn.Explanation
+	// A CheckReport is the checks that a reply failed.
+	CheckReport = turn.CheckReport
+	// An Affect is the mood now, why, and how it came about.
+	Affect = mood.Report
+)
+
+// The kinds of event.
 const (
-	mostSessions = 300
-	mostRecent   = 128
-	mostShown    = 2000
+	SessionStarted = turn.SessionStarted
+	SessionResumed = turn.SessionResumed
+	ContextReset   = turn.ContextReset
+	Compacted      = turn.Compacted
+	Prompted       = turn.Prompted
+	ToolCalling    = turn.ToolCalling
+	ToolReturned   = turn.ToolReturned
+	Replied        = turn.Replied
 )
 
-// A session is what this machine knows of a conversation under way. It holds ids and counts, never text.
-type session struct {
-	id string
-	// Context counts compactions. Prompts counts those in the whole session.
-	Context int `json:"context,omitempty"`
-	Prompts int `json:"prompts,omitempty"`
-	// HasRules and Shown say what the model has in context.
-	HasRules bool     `json:"has_rules,omitempty"`
-	Shown    []string `json:"shown,omitempty"`
-	Tone     string   `json:"tone,omitempty"`
-	// Owed is an opening that the host could not take when it was due: "start" or "resume".
-	Owed string `json:"owed,omitempty"`
-	// JustCompacted is set until the next prompt, since hosts signal one compaction several times.
-	JustCompacted bool `json:"just_compacted,omitempty"`
-
-	// LastPrompt is the id of the latest prompt, and Unanswered a digest of its words until the reply comes.
-	LastPrompt string `json:"last_prompt,omitempty"`
-	Unanswered string `json:"unanswered,omitempty"`
-	// Recent are the ids of the latest captured turns, for telling a redelivery.
-	Recent []string `json:"recent,omitempty"`
-	// ReplySize and ReplyDigest stand for the latest reply.
-	ReplySize   int    `json:"reply_size,omitempty"`
-	ReplyDigest string `json:"reply_digest,omitempty"`
-	// Repairs counts those asked for since the latest prompt.
-	Repairs int `json:"repairs,omitempty"`
+// Handle acts on a host's event. The response is good even when there is an error: a folder that cannot
+// be written, say, still answers.
+func (m *Memory) Handle(ctx context.Context, e Event) (Response, error) {
+	return turn.Handle(ctx, m.store, e)
 }
 
-func (s *session) hasInContext(p *archive.Passage) bool {
-	return s.id != "" && p.Session == s.id && p.Context == s.Context && archive.IsOwn(p.Path) && !archive.IsLedger(p.Path)
-}
-
-func (s *session) compact() {
-	s.Context++
-	s.HasRules, s.Shown, s.Tone, s.Owed, s.JustCompacted = false, nil, "", resuming, true
-}
-
-func (m *Memory) sessionPath(id string) string {
-	return m.statePath("sessions", consolidate.Digest(20, id))
-}
-
-// loadSession starts afresh if the state is missing or damaged.
-func (m *Memory) loadSession(id string) *session {
-	s := &session{id: id}
-	if data, err := os.ReadFile(m.sessionPath(id)); id != "" && err == nil && json.Unmarshal(data, s) != nil {
-		return &session{id: id}
-	}
-	return s
-}
-
-// updateSession lets change alter a session's state under the write lock, and returns the result.
-// A hook waits only briefly, and where the state cannot be written it goes on without.
-func (m *Memory) updateSession(ctx context.Context, id string, change func(*session) error) (*session, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	var s *session
-	err := m.locked(ctx, func() error {
-		s = m.loadSession(id)
-		return errors.Join(change(s), m.saveSession(s))
-	})
-	if s == nil {
-		s = m.loadSession(id)
-	}
-	return s, err
-}
-
-func (m *Memory) saveSession(s *session) error {
-	if s.id == "" {
+// Rules returns the five standing rules in the archive's language, for a host that keeps them in its system prompt.
+func (m *Memory) Rules(ctx context.Context) (rules string, err error) {
+	err = m.store.Read(ctx, store.Hurried, m.audience, func(f *store.Filter) error {
+		rules = protocol.Rules(f.Language())
 		return nil
-	}
-	s.Recent, s.Shown = s.Recent[max(0, len(s.Recent)-mostRecent):], s.Shown[max(0, len(s.Shown)-mostShown):]
-	path := m.sessionPath(s.id)
-	if _, err := os.Stat(path); err != nil {
-		if err := os.MkdirAll(filepath.Dir(path), archive.PrivateFolder); err != nil {
-			return err
+	})
+	return rules, err
+}
+
+// Explain returns why recent prompts got what they got, the latest first. With a session, only that session's.
+func (m *Memory) Explain(session string, limit int) ([]Explanation, error) {
+	return turn.Explanations(m.store, session, limit)
+}
+
+// Tasks returns where the work of a session stands. With no session, it is that of the latest in the project of cwd.
+func (m *Memory) Tasks(ctx context.Context, session, cwd string) (tasks consolidate.Tasks, of string, err error) {
+	err = m.store.Read(ctx, store.Complete, m.current(), func(f *store.Filter) (err error) {
+		of, err = f.Session(session)
+		if session == "" {
+			of = cmp.Or(f.LatestSessions(ProjectOf(cwd))...)
 		}
-		pruneSessions(filepath.Dir(path))
-	}
-	return archive.WriteCache(path, archive.Encode(s))
+		tasks = f.Tasks(of)
+		return err
+	})
+	return tasks, of, err
 }
 
-// pruneSessions drops the idlest third when there are too many, so that it seldom has to look at them all.
-func pruneSessions(dir string) {
-	entries, _ := os.ReadDir(dir)
-	if len(entries) < mostSessions {
-		return
+// SetCapture turns capture on or off, on this machine, for a session or else for a project. Recall goes on either way.
+func (m *Memory) SetCapture(ctx context.Context, project, session string, on bool) error {
+	if session == "" {
+		return m.store.State.SetCapture(project, on)
 	}
-	var files []os.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			files = append(files, info)
+	session, err := store.Get(ctx, m.store, m.audience, func(f *store.Filter) (string, error) { return f.Session(session) })
+	if err != nil {
+		return err
+	}
+	return m.store.State.SetCapture(archive.SessionScope(session), on)
+}
+
+// Check runs the machine config's checks on a reply.
+func (m *Memory) Check(ctx context.Context, reply, cwd string) CheckReport {
+	return turn.Check(ctx, m.store, reply, cwd)
+}
+
+// CheckLog returns the reports of the latest replies that failed a check, the latest first.
+func (m *Memory) CheckLog(limit int) ([]CheckReport, error) { return turn.CheckReports(m.store, limit) }
+
+// Affect returns the mood, with its history over the given span in so many steps.
+func (m *Memory) Affect(ctx context.Context, span time.Duration, steps int) (Affect, error) {
+	return store.Get(ctx, m.store, m.current(), func(f *store.Filter) (Affect, error) {
+		return mood.Describe(m.store, f, span, steps), nil
+	})
+}
+
+func (m *Memory) isModel() bool { return !m.audience.AllProjects }
+
+// callingSession is that of the model that is using a tool, or "".
+func (m *Memory) callingSession() (string, error) {
+	if !m.isModel() || m.session != "" {
+		return m.session, nil
+	}
+	return m.store.State.Answering(m.project)
+}
+
+func (m *Memory) inCallingSession(ctx context.Context, work func(*state.Session)) error {
+	session, err := m.callingSession()
+	return errors.Join(err, m.store.State.InSession(ctx, session, func(s *state.Session) error {
+		work(s)
+		return nil
+	}))
+}
+
+// promptUnderWay returns the id of the prompt that the model is answering, or "".
+func (m *Memory) promptUnderWay(ctx context.Context) (turn string, err error) {
+	err = m.inCallingSession(ctx, func(s *state.Session) {
+		if s.Unanswered != "" {
+			turn = s.LastPrompt
 		}
-	}
-	slices.SortFunc(files, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
-	for _, file := range files[:len(files)/3] {
-		os.Remove(filepath.Join(dir, file.Name()))
-	}
+	})
+	return turn, err
 }
 
-// noteHookError keeps the latest failure for status and doctor, or with nil clears it.
-func (m *Memory) noteHookError(failure error) {
-	if failure == nil {
-		os.Remove(m.statePath("hook-error"))
-		return
-	}
-	_ = archive.WriteCache(m.statePath("hook-error"), []byte(m.timestamp()+" "+failure.Error())) // there is nowhere else to say so
+// noteKnown tells the calling session of memories that its reply may come from.
+func (m *Memory) noteKnown(ctx context.Context, memories ...consolidate.Known) error {
+	return m.inCallingSession(ctx, func(s *state.Session) {
+		for i := 0; s.Known.Prompt != nil && i < len(memories); i++ { // with none, the dialogue is not kept
+			s.Known.Add(memories[i])
+		}
+	})
 }
 
-func (m *Memory) lastHookError() string {
-	data, _ := os.ReadFile(m.statePath("hook-error"))
-	return string(data)
+func (m *Memory) noteHandled(ctx context.Context, records ...*archive.Record) error {
+	var memories []consolidate.Known
+	for _, r := range records {
+		memories = append(memories, consolidate.Known{Record: r.ID, Gist: consolidate.GistOf(r.Quote), Bearing: consolidate.Handled})
+	}
+	return m.noteKnown(ctx, memories...)
 }

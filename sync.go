@@ -1,28 +1,19 @@
 package memfs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"memfs/archive"
+	"memfs/internal/advice"
+	"memfs/internal/config"
 	"memfs/internal/git"
 )
-
-// A syncTarget is one [[sync]] table of the machine config: the user's word that this folder's .git may be used, and with what.
-type syncTarget struct {
-	Dir    string `toml:"dir"`
-	Remote string `toml:"remote"`
-	Branch string `toml:"branch"`
-}
 
 // A Synced says what a sync did.
 type Synced struct {
@@ -42,7 +33,7 @@ func (m *Memory) InitGit(ctx context.Context) (created []string, err error) {
 		created = append(created, ".git")
 	}
 	const attributes = ".gitattributes"
-	return created, m.write(ctx, func(w archive.Writer) error {
+	return created, m.store.Write(ctx, func(w archive.Writer) error {
 		if existing, _ := os.ReadFile(w.Abs(attributes)); strings.Contains(string(existing), "*.jsonl merge=union") {
 			return nil
 		}
@@ -63,27 +54,11 @@ func (m *Memory) SetRemote(ctx context.Context, remote string) error {
 	if err != nil {
 		return gitFailure(err)
 	}
-	target := syncTarget{m.Dir(), remote, branch}
-	if current, ok := m.syncTarget(); ok && current == target {
+	target := config.SyncTarget{Dir: m.Dir(), Remote: remote, Branch: branch}
+	if current, ok := m.store.Machine.SyncTargetOf(m.Dir()); ok && current == target {
 		return nil
 	}
-	table, err := toml.Marshal(map[string][]syncTarget{"sync": {target}})
-	config, readErr := os.ReadFile(ConfigPath())
-	if err != nil || readErr != nil && !os.IsNotExist(readErr) {
-		return errors.Join(err, readErr)
-	}
-	m.machine.Sync = append(m.machine.Sync, target)
-	return archive.WriteFile(ConfigPath(), slices.Concat(config, []byte("\n"), table))
-}
-
-func (m *Memory) syncTarget() (syncTarget, bool) {
-	for _, target := range slices.Backward(m.machine.Sync) {
-		if realPath(expandHome(target.Dir)) == m.Dir() && target.Remote != "" {
-			target.Branch = cmp.Or(target.Branch, "main")
-			return target, true
-		}
-	}
-	return syncTarget{}, false
+	return m.store.Machine.AddSyncTarget(target)
 }
 
 // Sync consolidates, commits, merges what the remote has, and pushes. It runs only for a folder that the machine
@@ -91,15 +66,15 @@ func (m *Memory) syncTarget() (syncTarget, bool) {
 func (m *Memory) Sync(ctx context.Context) (Synced, error) {
 	const attempts = 3 // another machine may push in between
 	result := Synced{Copies: []string{}}
-	target, recorded := m.syncTarget()
+	target, recorded := m.store.Machine.SyncTargetOf(m.Dir())
 	if !recorded {
-		return result, hint("if you trust this folder's .git, run `memfs sync --remote URL` once", "%s has no remote recorded for %s", ConfigPath(), m.Dir())
+		return result, advice.Errorf("if you trust this folder's .git, run `memfs sync --remote URL` once", "%s has no remote recorded for %s", ConfigPath(), m.Dir())
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
-	unlock, err := archive.Lock(ctx, m.statePath("sync.lock"))
+	unlock, err := m.store.State.Lock(ctx, "sync")
 	if err != nil {
-		return result, writeFailure(err)
+		return result, err
 	}
 	defer unlock()
 	if _, err := m.InitGit(ctx); err != nil {
@@ -117,19 +92,19 @@ func (m *Memory) Sync(ctx context.Context) (Synced, error) {
 	return result, gitFailure(err)
 }
 
-func (m *Memory) pull(ctx context.Context, repository git.Repository, target syncTarget, result *Synced) error {
+func (m *Memory) pull(ctx context.Context, repository git.Repository, target config.SyncTarget, result *Synced) error {
 	// The lock is held while git reads or changes the folder, and never while it waits for the network.
 	commitThen := func(next func() error) error {
 		if _, err := m.Consolidate(ctx, ConsolidateOptions{}); err != nil {
 			return err
 		}
-		return m.locked(ctx, func() error {
-			w, _ := m.writer() // Consolidate has just used it
+		return m.store.Write(ctx, func(w archive.Writer) error {
 			committed, err := repository.Commit(ctx, "Memory from "+w.Name)
-			if result.Committed = result.Committed || committed; err != nil || next == nil {
-				return err
+			result.Committed = result.Committed || committed
+			if err == nil && next != nil {
+				err = next()
 			}
-			return next()
+			return gitFailure(err)
 		})
 	}
 	theirs, err := repository.Fetch(ctx, target.Remote, target.Branch)
@@ -147,18 +122,15 @@ func (m *Memory) pull(ctx context.Context, repository git.Repository, target syn
 		return err
 	}
 	// What came in may be a purge to carry out, or a folder of a later format, which must not be written.
-	if m.Settings, err = readSettings(m.folder, m.machine.Settings); err != nil {
+	if err := m.store.ReadSettings(); err != nil {
 		return err
 	}
 	return commitThen(nil)
 }
 
 func gitFailure(err error) error {
-	if _, explained := errors.AsType[*UserError](err); err == nil || explained {
-		return err
-	}
 	if errors.Is(err, exec.ErrNotFound) {
-		return hint("install git, or sync the folder with another tool", "git is not installed")
+		return advice.Errorf("install git, or sync the folder with another tool", "git is not installed")
 	}
-	return hint("the folder is intact and works as before; mend that and sync again", "%w", err)
+	return advice.Wrap(err, "the folder is intact and works as before; mend that and sync again", "")
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// An Extent says where a chunk lies in its file and what it held.
-type Extent struct {
+// Bounds say where a chunk lies in its file and what it held.
+type Bounds struct {
 	Offset int64
 	Size   int
 	Line   int
@@ -22,7 +22,7 @@ type Extent struct {
 // A Chunk is a run of whole lines that can be parsed alone. Where chunks end depends only on the text nearby,
 // so an edit changes one or two of them and an append only the last.
 type Chunk struct {
-	Extent
+	Bounds
 	Path string
 	// Context is the Markdown that is in force where the chunk starts: front matter, headings, an open code fence.
 	Context string
@@ -94,7 +94,7 @@ func (f *Folder) Chunks(file File, from Chunk) iter.Seq2[Chunk, error] {
 			yield(Chunk{}, binary(file.Path))
 			return
 		}
-		first := Chunk{Extent: Extent{Offset: from.Offset, Line: max(from.Line, 1)}, Path: file.Path, Context: from.Context}
+		first := Chunk{Bounds: Bounds{Offset: from.Offset, Line: max(from.Line, 1)}, Path: file.Path, Context: from.Context}
 		if err := split(lines, cut, first, int(min(max(file.Stamp.Size-from.Offset, 0), 64<<10)), yield); err != nil {
 			yield(Chunk{}, err)
 		}
@@ -139,14 +139,14 @@ func split(lines *bufio.Reader, cut cutter, next Chunk, expectedSize int, yield 
 }
 
 // Holds reports whether the file still has the given chunks in the same places.
-func (f *Folder) Holds(name string, extents []Extent) bool {
+func (f *Folder) Holds(name string, bounds []Bounds) bool {
 	src, err := f.open(name)
 	if err != nil {
 		return false
 	}
 	defer src.Close()
 	buffer := make([]byte, 32<<10)
-	for _, e := range extents {
+	for _, e := range bounds {
 		digest := xxhash.New()
 		if _, err := io.CopyBuffer(digest, io.NewSectionReader(src, e.Offset, int64(e.Size)), buffer); err != nil || digest.Sum64() != e.Sum {
 			return false

@@ -1,13 +1,16 @@
 package archive
 
 import (
-	"strings"
+	"slices"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"memfs/internal/text"
 )
 
-const dialogueFolder = "dialogue/"
+// DialogueFolder holds the captured turns.
+const DialogueFolder = "dialogue/"
 
 // A Turn is a row of the dialogue log.
 type Turn struct {
@@ -25,7 +28,33 @@ type Turn struct {
 	Scope string `json:"scope,omitempty"`
 	Host  string `json:"host,omitempty"`
 	// Context is how many times the session had been compacted.
-	Context int `json:"context,omitempty"`
+	Context int   `json:"context,omitempty"`
+	About   About `json:"about,omitempty"`
+}
+
+// About names the records that a reply came from. Each has the occurrences of the sentences concerned,
+// or none if that is all of them.
+type About map[string][]string
+
+// Names reports whether a sentence of the reply, by its occurrence, came from a record.
+func (a About) Names(record, occurrence string) bool {
+	sentences, named := a[record]
+	return named && (len(sentences) == 0 || slices.Contains(sentences, occurrence))
+}
+
+func readAbout(value gjson.Result) About {
+	about := About{}
+	for record, sentences := range value.Map() {
+		about[record] = stringsOf(sentences)
+	}
+	return about
+}
+
+func stringsOf(list gjson.Result) (values []string) {
+	for _, item := range list.Array() {
+		values = append(values, item.String())
+	}
+	return values
 }
 
 // Kinds of turn that are not speech.
@@ -46,12 +75,7 @@ func dialogueName(t time.Time, writer string) string {
 }
 
 // DialoguePrefix is how the paths of a day's logs start. They sort by day.
-func DialoguePrefix(t time.Time) string { return dialogueFolder + t.Format("2006/01-02.") }
-
-// IsOwn reports whether a path is one of the logs that memfs writes, on this machine or another.
-func IsOwn(name string) bool {
-	return formatOf(name) == jsonLines && (strings.HasPrefix(name, dialogueFolder) || strings.HasPrefix(name, recordsFolder))
-}
+func DialoguePrefix(t time.Time) string { return DialogueFolder + t.Format("2006/01-02.") }
 
 func (p *Passage) readTurn(scope, kind string) {
 	if scope == "session" {

@@ -48,6 +48,9 @@ func Open(dir string) (*Folder, error) {
 // Abs returns the place on disk of a path relative to the folder.
 func (f *Folder) Abs(name string) string { return filepath.Join(f.Root, filepath.FromSlash(name)) }
 
+// Has reports whether the folder has something of that name.
+func (f *Folder) Has(name string) bool { return Exists(f.Abs(name)) }
+
 // Resolve is Abs with links followed. The end of the path need not exist yet.
 func (f *Folder) Resolve(name string) (string, error) {
 	target, err := filepath.EvalSymlinks(f.Abs(name))

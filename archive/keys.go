@@ -23,13 +23,13 @@ func SaidInProjectKey(project string) text.Term {
 	return text.Key("said in project", strings.ToLower(project))
 }
 
-// RecordKey finds a record's rows, and the events that name it.
+// RecordKey finds a record's rows.
 func RecordKey(id string) text.Term { return text.Key("record", id) }
 
-// HistoryKey finds only those events.
+// HistoryKey finds the events that name a record.
 func HistoryKey(id string) text.Term { return text.Key("history", id) }
 
-// OccurrenceKey finds the row of one saying, and the events that name it.
+// OccurrenceKey finds the row of one occurrence, and the events that name it.
 func OccurrenceKey(occurrence string) text.Term { return text.Key("occurrence", occurrence) }
 
 // UndoKey finds the events that undo an event.
@@ -50,8 +50,8 @@ func RetiredWordKey(fingerprint string) text.Term { return text.Key("retired wor
 // SkillKey finds the rules of a skill.
 func SkillKey(name, project string) text.Term { return text.Key("skill", name+" "+project) }
 
-// ForeignKey finds the records of dsh-memory-core.
-func ForeignKey() text.Term { return text.Key("foreign", "") }
+// CoreKey finds the records of dsh-memory-core.
+func CoreKey() text.Term { return text.Key("core", "") }
 
 // LinkKey finds the records of dsh-memory-core that supersede a record.
 func LinkKey(id string) text.Term { return text.Key("link", id) }

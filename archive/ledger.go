@@ -2,7 +2,6 @@ package archive
 
 import (
 	"cmp"
-	"path"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -16,11 +15,6 @@ const recordsFolder = "records/"
 
 func ledgerName(writer string) string { return recordsFolder + "structured." + writer + ".jsonl" }
 
-// IsLedger reports whether a file holds records: memfs's own, a sync tool's copy of one, or dsh-memory-core's.
-func IsLedger(name string) bool {
-	return formatOf(name) == jsonLines && (strings.HasPrefix(name, recordsFolder) || path.Base(name) == "structured.jsonl")
-}
-
 // Types of record.
 const (
 	Fact         = "fact"
@@ -30,6 +24,11 @@ const (
 	OpenQuestion = "open_question"
 	Proposal     = "proposal"
 )
+
+// Types returns them all.
+func Types() []string {
+	return []string{Fact, Decision, Constraint, Preference, OpenQuestion, Proposal}
+}
 
 // Origins of a record.
 const (
@@ -41,7 +40,7 @@ const (
 	FromSkill = "skill"
 )
 
-// A Record is a row of the ledger for one saying of a statement. docs/format.md describes the fields.
+// A Record is a row of the ledger for one occurrence of a statement. docs/format.md describes the fields.
 type Record struct {
 	ID         string  `json:"id"`
 	Type       string  `json:"type"`
@@ -55,6 +54,7 @@ type Record struct {
 
 	Occurrence string   `json:"occurrence"`
 	Origin     string   `json:"origin"`
+	Zone       string   `json:"zone,omitempty"`
 	Project    string   `json:"project,omitempty"`
 	SaidIn     string   `json:"said_in,omitempty"`
 	Session    string   `json:"session,omitempty"`
@@ -84,6 +84,7 @@ type Event struct {
 	ID           string   `json:"id"`
 	Kind         string   `json:"event"`
 	Record       string   `json:"record,omitempty"`
+	Records      []string `json:"records,omitempty"`
 	Occurrences  []string `json:"occurrences,omitempty"`
 	By           string   `json:"by,omitempty"`
 	ByOccurrence string   `json:"by_occurrence,omitempty"`
@@ -91,7 +92,9 @@ type Event struct {
 	Turns        []string `json:"turns,omitempty"`
 	Words        []string `json:"words,omitempty"`
 	Reason       string   `json:"reason,omitempty"`
+	Project      string   `json:"project,omitempty"`
 	EventTime    string   `json:"event_time,omitempty"`
+	Zone         string   `json:"zone,omitempty"`
 	CreatedAt    string   `json:"created_at"`
 }
 
@@ -103,9 +106,7 @@ func readLedgerRow(raw string) (Passage, bool) {
 		if field := stringField(&r, &e, key.Str); field != nil {
 			*field = value.Str
 		} else if list := listField(&r, &e, key.Str); list != nil {
-			for _, item := range value.Array() {
-				*list = append(*list, item.Str)
-			}
+			*list = stringsOf(value)
 		} else if key.Str == "supersedes" && value.Str != "" {
 			r.Supersedes = &value.Str
 		}
@@ -113,6 +114,7 @@ func readLedgerRow(raw string) (Passage, bool) {
 	})
 	if e.Kind != "" {
 		e.ID, e.EventTime, e.CreatedAt = r.ID, r.EventTime, r.CreatedAt
+		e.Project, e.Zone = r.Project, r.Zone
 		return e.Passage(), true
 	}
 	return r.Passage(), r.ID != "" && r.Quote != ""
@@ -132,6 +134,8 @@ func stringField(r *Record, e *Event, name string) *string {
 		return &r.SourceID
 	case "event_time":
 		return &r.EventTime
+	case "zone":
+		return &r.Zone
 	case "status":
 		return &r.Status
 	case "created_at":
@@ -178,6 +182,8 @@ func listField(r *Record, e *Event, name string) *[]string {
 		return &r.Aliases
 	case "occurrences":
 		return &e.Occurrences
+	case "records":
+		return &e.Records
 	case "undoes":
 		return &e.Undoes
 	case "turns":
@@ -188,19 +194,27 @@ func listField(r *Record, e *Event, name string) *[]string {
 	return nil
 }
 
-// Foreign reports whether dsh-memory-core wrote the record. Such a one stands for a whole section of its dialogue file.
-func (r *Record) Foreign() bool { return r.Origin == "" }
+// When returns the time at which it was said, in the form that dates.Before compares.
+func (r *Record) When() string { return r.EventTime + r.Zone }
+
+// When returns the time at which the superseding words were said, in the form that dates.Before compares.
+func (e *Event) When() string { return e.EventTime + e.Zone }
+
+// FromCore reports whether dsh-memory-core wrote the record, which then stands for a section of its dialogue file.
+func (r *Record) FromCore() bool { return r.Origin == "" }
 
 // Passage returns the record as the index takes it. It has text to search only if no other passage stands for it:
-// it was remembered or imported, or it holds more widely than the project where it was said.
+// it was saved or imported, has aliases, or holds more widely than the project where it was said.
 func (r *Record) Passage() Passage {
 	if r.Origin != Derived { // whoever wrote the row may not have masked it
 		r.Quote, r.Fact = secret.Mask(r.Quote), secret.Mask(r.Fact)
 	}
 	r.Occurrence = cmp.Or(r.Occurrence, r.ID)
-	p := Passage{Record: r, Project: r.Project, Session: r.Session, Keys: []text.Term{RecordKey(r.ID), OccurrenceKey(r.Occurrence)}}
-	if r.Origin == Remembered || r.Origin == Imported || r.Origin == FromSkill || r.SaidIn != "" {
-		p.Text, p.Time = tidy(r.Quote), dates.ParseStamp(r.EventTime)
+	p := Passage{Record: r, Project: r.Project, Session: r.Session}
+	p.Keys = []text.Term{RecordKey(r.ID), OccurrenceKey(r.Occurrence)}
+	saved := r.Origin == Remembered || r.Origin == Imported || r.Origin == FromSkill
+	if saved || r.Origin == Derived && (r.SaidIn != "" || len(r.Aliases) > 0) {
+		p.Text, p.Time, p.Zone = tidy(r.Quote), dates.ParseStamp(r.EventTime), r.Zone
 		p.Labels = strings.Join(r.Aliases, "\n") + "\n" + strings.Join(r.Tags, "\n")
 	}
 	if r.Type == Proposal {
@@ -215,8 +229,9 @@ func (r *Record) Passage() Passage {
 	if r.Origin == FromSkill && len(r.Tags) > 0 {
 		p.Keys = append(p.Keys, SkillKey(r.Tags[0], r.Project))
 	}
-	if r.Foreign() {
-		if p.Keys = append(p.Keys, ForeignKey()); r.Supersedes != nil {
+	if r.FromCore() {
+		p.Keys = append(p.Keys, CoreKey())
+		if r.Supersedes != nil {
 			p.Keys = append(p.Keys, LinkKey(*r.Supersedes))
 		}
 	}
@@ -225,7 +240,7 @@ func (r *Record) Passage() Passage {
 
 // Passage returns the event as the index takes it.
 func (e *Event) Passage() Passage {
-	p := Passage{Event: e, Keys: []text.Term{EventKey(e.Kind), RecordKey(e.Record), HistoryKey(e.Record)}}
+	p := Passage{Event: e, Keys: []text.Term{EventKey(e.Kind)}}
 	add := func(key func(string) text.Term, values ...string) {
 		for _, value := range values {
 			if value != "" {
@@ -233,8 +248,8 @@ func (e *Event) Passage() Passage {
 			}
 		}
 	}
-	add(RecordKey, e.By)
-	add(HistoryKey, e.By)
+	add(HistoryKey, e.Record, e.By)
+	add(HistoryKey, e.Records...)
 	add(OccurrenceKey, e.Occurrences...)
 	add(UndoKey, e.Undoes...)
 	add(TurnKey, e.Turns...)

@@ -45,10 +45,12 @@ type Passage struct {
 	// BodyStart is where Text goes on after "Speaker: ".
 	BodyStart int
 	Time      dates.Stamp
-	Speaker   string
-	Role      Role
-	Form      Form
-	Session   string
+	// Zone is the offset of Time, such as "+08:00", if that is known.
+	Zone    string
+	Speaker string
+	Role    Role
+	Form    Form
+	Session string
 	// Project is empty for what holds everywhere.
 	Project string
 	// Labels are the other words that find the passage: file name, headings, aliases, tags.
@@ -60,6 +62,7 @@ type Passage struct {
 	// Turn is a JSONL row's own id, and Context how many times its session had been compacted.
 	Turn    string
 	Context int
+	About   About
 	// Record or Event is set for a row of the ledger. Most of those have no Text, and are found by their Keys alone.
 	Record *Record
 	Event  *Event
@@ -70,6 +73,14 @@ type Passage struct {
 func Sentences(body string) []text.Span {
 	const longest = 600
 	return text.ShortSentences(body, longest)
+}
+
+// SentenceTexts returns the sentences themselves.
+func SentenceTexts(body string) (sentences []string) {
+	for _, span := range Sentences(body) {
+		sentences = append(sentences, span.Of(body))
+	}
+	return sentences
 }
 
 // A Place finds a passage again within its chunk.
@@ -83,6 +94,9 @@ type Place struct {
 
 // Body returns the text without the speaker's name.
 func (p *Passage) Body() string { return p.Text[p.BodyStart:] }
+
+// When returns the time in the form that dates.Before compares.
+func (p *Passage) When() string { return p.Time.String() + p.Zone }
 
 // Sum identifies what was said and by whom. Passages with the same sum count once.
 func (p *Passage) Sum() uint64 {
@@ -98,7 +112,7 @@ func (p *Passage) Sum() uint64 {
 // Passages parses the chunk.
 func (c Chunk) Passages() ([]Passage, []Problem) {
 	p := parsing{chunk: c, line: c.Line}
-	if formatOf(c.Path) == jsonLines {
+	if IsLog(c.Path) {
 		p.rows()
 	} else {
 		p.markdown()
@@ -175,7 +189,7 @@ func RoleOf(speaker string) Role {
 
 // LineAt returns the line of the file that holds the text at an offset. A JSONL row has one line, whatever its text.
 func (p *Passage) LineAt(offset int) int {
-	if formatOf(p.Path) == jsonLines {
+	if IsLog(p.Path) {
 		return p.Line
 	}
 	return p.Line + strings.Count(p.Text[:offset], "\n")

@@ -26,7 +26,7 @@ func parse(t *testing.T, name, content string) (described []string) {
 		}
 		passages, _ := chunk.Passages()
 		for _, p := range passages {
-			if again, err := reader.Read(Citation{Path: name, Chunk: chunk.Extent, Place: p.Place, Form: p.Form, Sum: p.Sum()}); err != nil || again.Text != p.Text {
+			if again, err := reader.Read(Citation{Path: name, Chunk: chunk.Bounds, Place: p.Place, Form: p.Form, Sum: p.Sum()}); err != nil || again.Text != p.Text {
 				t.Errorf("%q was read back as %q, %v", p.Text, again.Text, err)
 			}
 			described = append(described, fmt.Sprintf("%d|%s|%s|%s", p.Line, p.Time, p.Speaker, p.Text))

@@ -20,11 +20,14 @@ type Problem struct {
 	Fix   string `json:"fix"`
 }
 
-func (p Problem) Error() string {
+func (p Problem) Error() string { return fmt.Sprintf("%s: %s; %s", p.Place(), p.Cause, p.Fix) }
+
+// Place returns the path, with the line if there is one.
+func (p Problem) Place() string {
 	if p.Line > 0 {
-		return fmt.Sprintf("%s:%d: %s; %s", p.Path, p.Line, p.Cause, p.Fix)
+		return fmt.Sprintf("%s:%d", p.Path, p.Line)
 	}
-	return fmt.Sprintf("%s: %s; %s", p.Path, p.Cause, p.Fix)
+	return p.Path
 }
 
 const orIgnore = ", or list it under ignore in memfs.toml"

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 
+	"github.com/cespare/xxhash/v2"
+
 	"memfs/internal/secret"
 )
 
@@ -13,7 +15,7 @@ var ErrMoved = errors.New("the passage has changed or moved")
 // A Citation is what the index keeps of a passage in order to read it again. The text is only ever in the file.
 type Citation struct {
 	Path  string
-	Chunk Extent
+	Chunk Bounds
 	Place Place
 	Form  Form
 	Sum   uint64
@@ -98,4 +100,13 @@ func (r *Reader) bytes(name string, offset int64, size int) (string, error) {
 		err = nil
 	}
 	return string(data[:n]), err
+}
+
+// ReadChunk returns the text within a chunk's bounds, or ErrMoved if that is not what the chunk held.
+func (r *Reader) ReadChunk(name string, bounds Bounds) (string, error) {
+	data, err := r.bytes(name, bounds.Offset, bounds.Size)
+	if err == nil && xxhash.Sum64String(data) != bounds.Sum {
+		err = ErrMoved
+	}
+	return data, err
 }

@@ -84,6 +84,7 @@ func ReadRow(name, raw string) Passage {
 	var row Passage
 	var content, role, when, otherTime, scope, kind string
 	var labels []string
+	var about gjson.Result
 	gjson.Parse(raw).ForEach(func(key, value gjson.Result) bool {
 		switch strings.ToLower(strings.TrimSpace(key.Str)) {
 		case "text":
@@ -111,9 +112,9 @@ func ReadRow(name, raw string) Passage {
 		case "project":
 			row.Project = value.Str
 		case "title", "topic", "tags", "aliases", "kw":
-			for _, label := range value.Array() {
-				labels = append(labels, label.String())
-			}
+			labels = append(labels, stringsOf(value)...)
+		case "about":
+			about = value
 		}
 		return true
 	})
@@ -122,10 +123,13 @@ func ReadRow(name, raw string) Passage {
 	row.Role = RoleOf(cmp.Or(role, row.Speaker))
 	row.Labels = secret.Mask(strings.Join(labels, "\n"))
 	if when = cmp.Or(when, otherTime); when != "" {
-		row.Time = dates.ParseStamp(strings.TrimSpace(when))
+		row.Time, row.Zone = dates.ParseZoned(strings.TrimSpace(when))
 	}
-	if strings.HasPrefix(name, dialogueFolder) {
+	if strings.HasPrefix(name, DialogueFolder) {
 		row.readTurn(scope, kind)
+		if about.IsObject() {
+			row.About = readAbout(about)
+		}
 	}
 	return row
 }

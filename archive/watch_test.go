@@ -10,24 +10,26 @@ import (
 	"memfs/archive"
 )
 
-func TestWatchIsCalmOnlyBetweenChanges(t *testing.T) {
+func TestWatchIsIdleOnlyBetweenChanges(t *testing.T) {
 	folder, err := archive.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	calmPath := filepath.Join(t.TempDir(), "calm")
-	expect := func(calm bool, when string) {
+	idleLock := filepath.Join(t.TempDir(), "idle")
+	expect := func(idle bool, when string) {
 		t.Helper()
-		for deadline := time.Now().Add(20 * time.Second); archive.IsCalm(calmPath) != calm; time.Sleep(time.Millisecond) {
+		for deadline := time.Now().Add(20 * time.Second); archive.IsIdle(idleLock) != idle; time.Sleep(time.Millisecond) {
 			if time.Now().After(deadline) {
-				t.Fatalf("IsCalm is %v %s", !calm, when)
+				t.Fatalf("IsIdle is %v %s", !idle, when)
 			}
 		}
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	proceed := make(chan struct{}, 1)
-	go func() { _ = folder.Watch(ctx, calmPath, func() error { <-proceed; return nil }) }()
+	go func() {
+		_ = folder.Watch(ctx, archive.WatchOptions{IdleLock: idleLock}, func() error { <-proceed; return nil })
+	}()
 	expect(false, "before the first index")
 	proceed <- struct{}{}
 	expect(true, "after the first index")
@@ -38,7 +40,7 @@ func TestWatchIsCalmOnlyBetweenChanges(t *testing.T) {
 	close(proceed)
 	expect(true, "after the edit was indexed")
 	longAgo := time.Now().Add(-time.Hour)
-	if err := os.Chtimes(calmPath, longAgo, longAgo); err != nil {
+	if err := os.Chtimes(idleLock, longAgo, longAgo); err != nil {
 		t.Fatal(err)
 	}
 	expect(false, "for a watch that has been suspended")

@@ -23,13 +23,13 @@ type Writer struct {
 	Name string
 	// Durable makes each append survive a power cut, and not only a crash. It costs a flush of the disk.
 	Durable bool
-	// Wrote, if set, is told of each change to a log. sizeBefore is -1 when the log was rewritten.
-	Wrote func(name string, sizeBefore, sizeNow int64)
+	// Wrote is told of each change to a log. sizeBefore is -1 when the log was rewritten.
+	Wrote func(name string, sizeBefore, sizeNow int64) error
 }
 
 // Owns reports whether a log is this writer's, or a sync tool's copy of one.
 func (w Writer) Owns(name string) bool {
-	return IsOwn(name) && strings.Contains(path.Base(name), "."+w.Name)
+	return w.Name != "" && IsOwn(name) && strings.Contains(path.Base(name), "."+w.Name)
 }
 
 // WriterOf returns the name of the installation that writes a log.
@@ -105,8 +105,8 @@ func (w Writer) Append(name string, compose func(last []byte) []byte) error {
 		return err
 	}
 	size, last, err := tail(file, 8)
+	written := 0
 	if err == nil {
-		var written int
 		// On a full disk, take back the part that fitted, unless someone else has written since.
 		if written, err = file.Write(compose(last)); err != nil {
 			if now, _, _ := tail(file, 0); now == size+int64(written) {
@@ -114,8 +114,8 @@ func (w Writer) Append(name string, compose func(last []byte) []byte) error {
 			}
 		}
 	}
-	if now, _, _ := tail(file, 0); err == nil && w.Wrote != nil && IsOwn(name) {
-		w.Wrote(name, size, now)
+	if err == nil && IsOwn(name) {
+		err = w.Wrote(name, size, size+int64(written))
 	}
 	if err == nil && w.Durable {
 		if err = file.Sync(); err == nil && size == 0 {
@@ -134,19 +134,6 @@ func tail(file *os.File, count int64) (size int64, last []byte, err error) {
 	return size, last, err
 }
 
-// JustWrote reports whether a turn is near the end of this writer's log of the given day.
-func (w Writer) JustWrote(day time.Time, id string) bool {
-	file, err := os.Open(w.Abs(w.current(dialogueName(day, w.Name))))
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	_, last, _ := tail(file, 32<<10)
-	at := bytes.Index(last, []byte(`{"id":"`+id+`"`))
-	row, _, whole := bytes.Cut(last[max(at, 0):], []byte("\n"))
-	return at >= 0 && whole && bytes.HasSuffix(row, []byte("}"))
-}
-
 // Rewrite replaces a log by the result of EditRows, if that differs.
 func (w Writer) Rewrite(name string, edit func(row string) string) error {
 	target, err := w.Resolve(name)
@@ -154,7 +141,7 @@ func (w Writer) Rewrite(name string, edit func(row string) string) error {
 		return err
 	}
 	data, err := os.ReadFile(target)
-	if err != nil {
+	if err = errors.Join(err, removeDrafts(target)); err != nil {
 		return err
 	}
 	// An emptied log stays, so that a sync that keeps the newer file replaces the old copy.
@@ -162,8 +149,23 @@ func (w Writer) Rewrite(name string, edit func(row string) string) error {
 	if bytes.Equal(kept, data) {
 		return nil
 	}
-	if err = WriteFile(target, kept); err == nil && w.Wrote != nil && w.Owns(name) {
-		w.Wrote(name, -1, int64(len(kept)))
+	if err := WriteFile(target, kept); err != nil || !w.Owns(name) {
+		return err
+	}
+	return w.Wrote(name, -1, int64(len(kept)))
+}
+
+// removeDrafts removes the hidden copies of a log that a killed rewrite left beside it, which hold what it held then.
+// WriteFile names them as the log with a number after it or, on Windows, as a number and .tmp.
+func removeDrafts(log string) error {
+	const digits = "0123456789"
+	entries, err := os.ReadDir(filepath.Dir(log))
+	for _, entry := range entries {
+		name, hidden := strings.CutPrefix(entry.Name(), ".")
+		numbered := strings.TrimRight(name, digits) == filepath.Base(log) || strings.TrimLeft(name, digits) == ".tmp"
+		if hidden && numbered && name != filepath.Base(log) {
+			err = errors.Join(err, RemoveIfAny(filepath.Join(filepath.Dir(log), entry.Name())))
+		}
 	}
 	return err
 }

@@ -72,19 +72,16 @@ func hasStrongCue(cues text.Matches) bool {
 // SignsOf measures a later message against an earlier statement. adjacent says that nothing was said between them.
 // It returns nil if the two have too little to do with each other for the question to arise.
 func SignsOf(earlier, later string, adjacent bool) Signs {
-	c, said := readClaim(readSentence(earlier).fact), parse(Asserted(later))
+	message := archive.Passage{Text: later, Role: archive.User}
+	c, said := readClaim(readSentence(earlier).fact), parse(asserted(Voices{}.Read(&message).Sentences))
 	if !hasCorrectionCue(said.lower) {
 		return nil
 	}
 	return c.signs(&said, adjacent)
 }
 
-// Asserted returns the part of a message that can correct anything: not its questions, suppositions or pasted material.
-func Asserted(message string) string {
-	return asserted(readSentences(&archive.Passage{Text: message, Role: archive.User}))
-}
-
-func asserted(sentences []sentence) string {
+// asserted returns the part of a message that can correct: not its questions, suppositions or pasted material.
+func asserted(sentences []Sentence) string {
 	var kept []string
 	for _, s := range sentences {
 		if s.canCorrect() {

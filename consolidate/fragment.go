@@ -24,11 +24,11 @@ func (x *comparison) isFragment() bool {
 func (x *comparison) turnsElsewhere() bool {
 	said := x.said
 	for i, w := range said.words {
-		if w.arrived && x.isForeign(i) && !x.inMain(i) {
+		if w.arrived && x.isExtra(i) && !x.inMain(i) {
 			return true
 		}
 	}
-	return !x.has("rival_quantity") && !said.cues.Has("refers") && slices.ContainsFunc(said.matters, func(m matter) bool {
+	return !x.has("alternative_quantity") && !said.cues.Has("refers") && slices.ContainsFunc(said.matters, func(m matter) bool {
 		return said.cues.Covers("moves", m.at) && !m.mentionedIn(x.old.lower)
 	})
 }
@@ -69,9 +69,9 @@ func (x *comparison) hasOwnSubject(i int) bool {
 	}
 	// "I joined Airbus" is about the speaker, and "I moved it to Friday" is not.
 	before := said.cuesIn(text.Span{Start: x.main.Start, End: value.Start})
-	if before.Has("actor", "owned") && !before.Has("refers", "explicit") && (len(x.old.subject) > 0 || !x.has("rival_exact")) {
+	if before.Has("actor", "owned") && !before.Has("refers", "explicit") && (len(x.old.subject) > 0 || !x.has("alternative_exact")) {
 		return true
 	}
 	pointsBack := said.cuesIn(x.main.Span).Has("refers") && x.has("arrival")
-	return !pointsBack && slices.ContainsFunc(said.contentIn(text.Span{End: x.main.Start}), x.isForeignThing)
+	return !pointsBack && slices.ContainsFunc(said.contentIn(text.Span{End: x.main.Start}), x.isExtraThing)
 }

@@ -42,9 +42,9 @@ func RecordID(fact, project string) string {
 	return "mem-" + Digest(12, Normal(fact), strings.ToLower(project))
 }
 
-// Occurrence identifies one saying of a sentence: by its turn where it has one, and otherwise by its date.
+// OccurrenceID identifies one occurrence of a sentence: by its turn where it has one, and otherwise by its date.
 // Neither file nor line counts, so it survives edits around it, renames and conflict copies.
-func Occurrence(p *archive.Passage, sentence string) string {
+func OccurrenceID(p *archive.Passage, sentence string) string {
 	switch {
 	case p.Record != nil:
 		return p.Record.Occurrence
@@ -52,4 +52,17 @@ func Occurrence(p *archive.Passage, sentence string) string {
 		return Digest(16, Normal(sentence), p.Session, p.Turn)
 	}
 	return Digest(16, Normal(sentence), p.Session, p.Time.String(), p.Speaker, strings.ToLower(p.Project))
+}
+
+// An Occurrence is one time that a statement was said, as far as the fold needs to know it.
+type Occurrence struct {
+	ID, Record, When string
+	// Derived is set for a sentence of a passage, and InNote if that is in a person's own file.
+	Derived, InNote bool
+}
+
+// OccurrenceOf returns the occurrence that a row stands for.
+func OccurrenceOf(r *archive.Record) Occurrence {
+	derived := r.Origin == archive.Derived
+	return Occurrence{r.Occurrence, r.ID, r.When(), derived, derived && r.Turn == ""}
 }

@@ -16,15 +16,15 @@ func (x *comparison) readManner() {
 	const mostElsewhere = 5
 	here := x.said.cuesIn(x.main.Span)
 	near := here
-	if x.foreignLength(text.Span{End: len(x.said.lower)})-x.foreignLength(x.main.Span) <= mostElsewhere {
+	if x.extraLength(text.Span{End: len(x.said.lower)})-x.extraLength(x.main.Span) <= mostElsewhere {
 		near = x.said.cues
 	}
 	x.favour("explicit", near.Has("explicit"))
 	x.favour("hesitates", near.Has("hesitates"))
 	x.favour("change", near.Has("change", "becomes", "swaps", "instead"))
 	x.favour("change_here", here.Has("change", "becomes", "swaps", "instead"))
-	x.favour("now", near.Has("now") || near.Has("recent") && x.has("rival"))
-	x.favour("now_here", here.Has("now") || here.Has("recent") && x.has("rival"))
+	x.favour("now", near.Has("now") || near.Has("recent") && x.has("alternative"))
+	x.favour("now_here", here.Has("now") || here.Has("recent") && x.has("alternative"))
 	x.favour("lasting", near.Has("lasting"))
 	x.favour("stops", slices.ContainsFunc(x.said.clauses, func(c clause) bool {
 		cues := x.said.cuesIn(c.Span)
@@ -38,7 +38,7 @@ func (x *comparison) readManner() {
 	}
 	x.doubt("refused", x.said.refusesChange())
 	// "I didn't go to the gym on Monday" tells of one Monday.
-	x.doubt("passing", x.has("today", "fails") && !x.has("explicit", "now", "arrival", "stops", "rival"))
+	x.doubt("passing", x.has("today", "fails") && !x.has("explicit", "now", "arrival", "stops", "alternative"))
 	x.doubt("history", x.old.isEvent() && !x.has("explicit", "adjacent", "arrival") && !x.hasAll("in_place", "now_here"))
 }
 
@@ -69,8 +69,8 @@ func (x *comparison) guardAgainstChance() {
 	}
 	content := x.old.content()
 	x.doubt("claim_says_more", missing > mostMissing || len(content) > longestClaim || len(x.old.clauses) > mostClauses)
-	whole := x.foreignLength(text.Span{End: len(x.said.lower)})
-	x.doubt("message_says_more", x.foreignLength(x.main.Span) > mostInClause || whole > mostInMessage || x.has("fragment") && whole > mostInFragment)
+	whole := x.extraLength(text.Span{End: len(x.said.lower)})
+	x.doubt("message_says_more", x.extraLength(x.main.Span) > mostInClause || whole > mostInMessage || x.has("fragment") && whole > mostInFragment)
 	x.doubt("small_talk", x.isSmallTalk(len(content)))
 }
 
@@ -87,13 +87,13 @@ func (x *comparison) isSmallTalk(contentWords int) bool {
 	case old.cues.Has("listener") && !own:
 		return !x.has("lasting", "explicit")
 	}
-	return (unanchored || strings.HasSuffix(old.lower, "!")) && !x.has("explicit", "rival_exact", "name_ended", "rival_arrives")
+	return (unanchored || strings.HasSuffix(old.lower, "!")) && !x.has("explicit", "alternative_exact", "name_ended", "alternative_arrives")
 }
 
-// foreignLength is how much a stretch of the message says that the claim does not, in words.
-func (x *comparison) foreignLength(span text.Span) (length float32) {
+// extraLength is how much a stretch of the message says that the claim does not, in words.
+func (x *comparison) extraLength(span text.Span) (length float32) {
 	for _, i := range x.said.contentIn(span) {
-		if x.isForeign(i) {
+		if x.isExtra(i) {
 			length += x.said.words[i].length()
 		}
 	}

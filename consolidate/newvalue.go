@@ -5,27 +5,27 @@ import (
 	"strings"
 )
 
-// findNewValue looks for a rival, which is a value of the old one's kind, and for an arrival, which is whatever
+// findNewValue looks for an alternative, which is a value of the old one's kind, and for an arrival, which is whatever
 // follows "moved to" or 改成. A new value is often both.
 func (x *comparison) findNewValue() {
 	best := 0
 	for i, w := range x.said.words {
-		x.favour("arrival", w.arrived && x.inMain(i) && x.isForeign(i))
+		x.favour("arrival", w.arrived && x.inMain(i) && x.isExtra(i))
 		if score := 1 + 3*count(x.inMain(i)) + 2*count(w.arrived) + 2*count(x.matchesExactly(w)); score > best && x.canReplace(i) {
-			x.rival, best = i, score
+			x.alternative, best = i, score
 		}
 	}
-	if x.rival >= 0 {
-		x.describeRival()
+	if x.alternative >= 0 {
+		x.describeAlternative()
 	}
 	if x.old.value[0].isQuantity() {
-		x.doubt("no_rival", x.rival < 0)
+		x.doubt("no_alternative", x.alternative < 0)
 	} else {
-		x.doubt("other_class", !x.has("rival_arrives") && x.arrivesInOtherClass())
-		x.doubt("other_shape", !x.has("rival_exact") && x.differsInShape())
+		x.doubt("other_class", !x.has("alternative_arrives") && x.arrivesInOtherClass())
+		x.doubt("other_shape", !x.has("alternative_exact") && x.differsInShape())
 	}
 	// The Oak Room has a word of the Cedar Room, and Priya is named when she hands her project to Tom.
-	if x.has("rival", "arrival") && !x.has("value_repeated") || x.has("rival_arrives") && x.said.cues.Has("hands") {
+	if x.has("alternative", "arrival") && !x.has("value_repeated") || x.has("alternative_arrives") && x.said.cues.Has("hands") {
 		delete(x.signs, "value_kept")
 	}
 }
@@ -75,26 +75,26 @@ func (x *comparison) matchesExactly(w word) bool {
 	})
 }
 
-func (x *comparison) describeRival() {
-	said, at := x.said, x.rival
-	rival, joint := said.words[at], said.joint(at)
-	x.favour("rival", true)
-	x.favour("rival_quantity", rival.isQuantity())
-	x.favour("rival_exact", x.matchesExactly(rival))
-	x.favour("rival_arrives", rival.arrived)
-	x.favour("rival_joined", joint == x.old.valueJoint() && (rival.isQuantity() || joint != "" && x.inMain(at)))
-	x.favour("rival_alone", x.inMain(at) && !slices.ContainsFunc(said.contentIn(x.main.Span), func(i int) bool { return x.isForeign(i) && !x.canReplace(i) && i+1 != at }))
+func (x *comparison) describeAlternative() {
+	said, at := x.said, x.alternative
+	alternative, joint := said.words[at], said.joint(at)
+	x.favour("alternative", true)
+	x.favour("alternative_quantity", alternative.isQuantity())
+	x.favour("alternative_exact", x.matchesExactly(alternative))
+	x.favour("alternative_arrives", alternative.arrived)
+	x.favour("alternative_joined", joint == x.old.valueJoint() && (alternative.isQuantity() || joint != "" && x.inMain(at)))
+	x.favour("alternative_alone", x.inMain(at) && !slices.ContainsFunc(said.contentIn(x.main.Span), func(i int) bool { return x.isExtra(i) && !x.canReplace(i) && i+1 != at }))
 	// Ours is not replaced by the "2" of "Terminal 2", nor by the "King Street" of "an office on King Street".
-	if at > 0 && x.isForeignThing(at-1) && !x.canReplace(at-1) && (rival.isQuantity() || !rival.isChinese()) {
-		x.doubt("rival_labelled", said.touching(at-1) || said.words[at-1].arrived)
+	if at > 0 && x.isExtraThing(at-1) && !x.canReplace(at-1) && (alternative.isQuantity() || !alternative.isChinese()) {
+		x.doubt("alternative_labelled", said.touching(at-1) || said.words[at-1].arrived)
 	}
-	if !rival.isQuantity() {
+	if !alternative.isQuantity() {
 		return
 	}
-	x.doubt("other_unit", !x.has("rival_exact") && !x.unitGoesWithoutSaying(rival))
+	x.doubt("other_unit", !x.has("alternative_exact") && !x.unitGoesWithoutSaying(alternative))
 	// Two rabbits are not three cats.
 	if ours, theirs := x.old.counted(x.old.indexOf(x.old.value[0])), said.counted(at); ours >= 0 && theirs >= 0 {
-		x.doubt("other_count", x.isForeign(theirs) && !x.holds(x.old.words[ours]))
+		x.doubt("other_count", x.isExtra(theirs) && !x.holds(x.old.words[ours]))
 	}
 }
 
@@ -123,8 +123,8 @@ func (x *comparison) differsInShape() bool {
 	}
 	latin := slices.DeleteFunc(slices.Clone(x.old.value), word.isChinese)
 	named := slices.ContainsFunc(latin, func(old word) bool { return old.kind == nameWord })
-	if x.rival >= 0 {
-		return named && x.said.words[x.rival].isChinese() && !x.has("rival_arrives")
+	if x.alternative >= 0 {
+		return named && x.said.words[x.alternative].isChinese() && !x.has("alternative_arrives")
 	}
 	classed := slices.ContainsFunc(latin, func(old word) bool { return old.class != "" })
 	// The claim's own words come after the "to" in "a different solution for my contact lenses".

@@ -36,7 +36,7 @@ func (x *comparison) findOtherEndings() {
 		}
 	}
 	for i, w := range x.said.words { // "March, not April", where neither is ours
-		x.doubt("other_denied", w.ended && x.isForeign(i) && (x.fits(w) || x.inMain(i)))
+		x.doubt("other_denied", w.ended && x.isExtra(i) && (x.fits(w) || x.inMain(i)))
 	}
 	// The value is named and the rest reversed: "Marisa is no longer the lead", "you can push to main now".
 	if x.hasAll("topic_ended", "value_kept", "value_repeated") && !x.has("other_ended", "other_denied") {
@@ -68,7 +68,7 @@ func (x *comparison) reversed(w word) int {
 func (x *comparison) endsMore(at int) bool {
 	said := x.said
 	return slices.ContainsFunc(said.contentIn(said.clauseOf(at).Span), func(i int) bool {
-		return said.words[i].ended && x.isForeign(i) && (said.isThing(i) || said.words[i].isQuantity() && said.touching(i-1))
+		return said.words[i].ended && x.isExtra(i) && (said.isThing(i) || said.words[i].isQuantity() && said.touching(i-1))
 	})
 }
 

@@ -71,6 +71,6 @@ func (x *comparison) weighSharedWords() {
 	// or if it is about a matter such as work, of which one has one.
 	old := x.old.value[0]
 	onlyVerbs = onlyVerbs && shared > 0
-	ofAKind := x.has("rival_exact", "rival_quantity") || old.kind == nameWord && (old.class == "" || x.has("rival"))
+	ofAKind := x.has("alternative_exact", "alternative_quantity") || old.kind == nameWord && (old.class == "" || x.has("alternative"))
 	x.doubt("verb_only", onlyVerbs && !ofAKind && !x.has("adjacent"))
 }

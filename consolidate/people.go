@@ -25,7 +25,7 @@ func (x *comparison) comparePeople(lead text.Span) {
 	// A name in the place of "I".
 	if content := x.said.contentIn(text.Span{Start: x.main.Start, End: lead.End}); x.old.isAboutSpeaker() && !speaks && len(content) > 0 {
 		first := content[0]
-		x.doubt("other_person", x.isForeign(first) && x.said.words[first].kind == nameWord && first != x.rival && !x.has("value_ended"))
+		x.doubt("other_person", x.isExtra(first) && x.said.words[first].kind == nameWord && first != x.alternative && !x.has("value_ended"))
 	}
 	x.compareOldPerson(speaks)
 	// "I have three cats now", where ours was about feeding the cat.
@@ -61,7 +61,7 @@ func (x *comparison) compareOldPerson(speaks bool) {
 	}
 	// Much is said of one person, and their moving house changes little of it.
 	isPerson := old.cues.Covers("person", last.Span) || last.capital && last.Start == 0 && last.End > len("CI")
-	x.doubt("other_matter", isPerson && x.has("predicate_missing") && !x.has("value_ended", "rival_exact", "adjacent"))
+	x.doubt("other_matter", isPerson && x.has("predicate_missing") && !x.has("value_ended", "alternative_exact", "adjacent"))
 }
 
 func (c *claim) isAboutSpeaker() bool { return len(c.subject) == 0 && c.cues.Has("actor") }

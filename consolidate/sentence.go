@@ -120,6 +120,8 @@ func (s *sentence) classify() mood {
 	switch {
 	case strings.HasSuffix(end, "?"):
 		return asks
+	case s.cues.Has("forget"):
+		return requests
 	case s.remember, s.cues.Has("open"):
 		return claims
 	case leads("question") || s.hasChinese("question"):
@@ -172,8 +174,7 @@ func (s *sentence) commandIsNoun() bool {
 func (s *sentence) isRule() bool {
 	const longestPassingBan = 24
 	_, bans := s.cues.First("prohibition")
-	vague := strings.Contains(s.lower, " that") || strings.Contains(s.lower, " this") || strings.Contains(s.lower, " it") || strings.Contains(s.lower, " yet") ||
-		strings.Contains(s.lower, "这") || strings.Contains(s.lower, "先") || len(s.lower) <= longestPassingBan
+	vague := s.hasPhrase("that", "this", "it", "yet", "这", "先") || len(s.lower) <= longestPassingBan
 	return s.cues.Has("constraint") || bans && !vague && !s.cues.Has("singular") ||
 		s.cues.Has("lasting") && (bans || s.cues.Has("request") || s.mood == requests)
 }

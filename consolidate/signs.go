@@ -16,8 +16,8 @@ type comparison struct {
 	known []bool
 	// main is the clause of the message that has most to do with the claim.
 	main clause
-	// rival is the word of the message that stands for the new value, or -1.
-	rival int
+	// alternative is the word of the message that stands for the new value, or -1.
+	alternative int
 	// stretch is where the message differs from the claim, if it says the rest again.
 	stretch text.Span
 	signs   Signs
@@ -28,7 +28,7 @@ func (c *claim) signs(said *wording, adjacent bool) Signs {
 	if len(c.words) == 0 || len(said.words) == 0 {
 		return nil
 	}
-	x := comparison{old: c, said: said, known: make([]bool, len(said.words)), rival: -1}
+	x := comparison{old: c, said: said, known: make([]bool, len(said.words)), alternative: -1}
 	for i := range said.words {
 		x.known[i] = c.knows(said, i)
 	}
@@ -49,7 +49,7 @@ func (c *claim) signs(said *wording, adjacent bool) Signs {
 	x.compareSubjects()
 	x.readManner()
 	x.guardAgainstChance()
-	x.judge()
+	x.conclude()
 	return x.signs
 }
 
@@ -116,10 +116,10 @@ func (x *comparison) isShared(i int) bool {
 	return x.known[i] && !x.said.words[i].cue && !x.said.words[i].isQuantity()
 }
 
-func (x *comparison) isForeignThing(i int) bool { return x.isForeign(i) && x.said.isThing(i) }
+func (x *comparison) isExtraThing(i int) bool { return x.isExtra(i) && x.said.isThing(i) }
 
-// isForeign reports whether word i of the message brings in something that the claim does not speak of.
-func (x *comparison) isForeign(i int) bool {
+// isExtra reports whether word i of the message brings in something that the claim does not speak of.
+func (x *comparison) isExtra(i int) bool {
 	return !x.known[i] && x.said.words[i].isContent()
 }
 

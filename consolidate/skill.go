@@ -35,7 +35,7 @@ var ruleWords = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("r
 // RulesOf returns the list items and table rows of a SKILL.md, and the paragraphs that have a rule's words.
 func RulesOf(content string) (rules []Rule) {
 	const most, longest = 400, 1200
-	passages, _ := archive.Chunk{Path: "SKILL.md", Data: content, Extent: archive.Extent{Line: 1}}.Passages()
+	passages, _ := archive.Chunk{Path: "SKILL.md", Data: content, Bounds: archive.Bounds{Line: 1}}.Passages()
 	for _, p := range passages {
 		lineStart := strings.LastIndexByte(content[:p.Place.Offset], '\n') + 1
 		isItem := strings.TrimSpace(content[lineStart:p.Place.Offset]) != "" || strings.HasPrefix(p.Text, "|")

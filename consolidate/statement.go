@@ -1,8 +1,8 @@
 // Package consolidate turns passages into quoted records, and folds the ledger into what holds now.
 //
 // Sentences are classified (sentence.go), the lasting ones become statements (statement.go), each is compared with
-// what was said before (correction.go), and the result is rows for the ledger (pass.go). The state of a record is
-// a fold over those rows (ledger.go) that does not depend on their order or repetition.
+// what was said before (targets.go), and the result is rows for the ledger (reading.go). The state of a record is
+// a fold over those rows (ledger.go) that does not depend on their order or repetition. Nothing here reads or writes a file.
 package consolidate
 
 import (
@@ -13,7 +13,6 @@ import (
 	"unicode/utf8"
 
 	"memfs/archive"
-	"memfs/internal/dates"
 	"memfs/internal/text"
 	"memfs/internal/text/words"
 )
@@ -42,65 +41,51 @@ func (v Voices) of(p *archive.Passage) voice {
 		return assistant
 	case p.Role == archive.User, p.Record != nil, slices.ContainsFunc(v.UserNames, func(name string) bool { return strings.EqualFold(name, p.Speaker) }):
 		return owner
-	case isDiary(p.Path) && !strings.HasSuffix(p.Path, ".jsonl"):
+	case archive.IsDiary(p.Path):
 		return owner
 	}
 	return stranger
 }
 
-// isDiary recognises the diary and daily notes: by name, by a folder's name, or by a name that is only a date.
-func isDiary(name string) bool {
-	name = strings.TrimSuffix(name, path.Ext(name))
-	for part := range strings.SplitSeq(strings.ToLower(name), "/") {
-		if part, _, _ = strings.Cut(part, ".sync-conflict"); slices.Contains([]string{"diary", "journal", "journals", "daily", "daily notes", "日记", "日記"}, part) {
-			return true
+// markLasting picks the sentences worth a record.
+func markLasting(r *Reading, sentences []sentence) {
+	const mostProposals = 4
+	p, isTurn := r.Passage, r.Passage.Role != archive.NoRole
+	// Beside a question or request, statements mostly set up the task.
+	// After a request that names its material, they are that material.
+	var hasTask, inMaterial bool
+	for i, s := range sentences {
+		if s.mood == asks || s.mood == requests || s.mood == pastes || isTurn && s.soundsLikeTask() {
+			leadsLines := i == 0 && s.mood != asks && len(sentences) > 2 && strings.Contains(p.Text, "\n")
+			hasTask, inMaterial = true, inMaterial || s.cues.Has("material") || leadsLines
 		}
 	}
-	base := path.Base(name)
-	return base[0] >= '0' && base[0] <= '9' && (dates.ReadTitle(base, 0).OnlyDate() || dates.ReadTitle(name, 0).OnlyDate())
-}
-
-// A statement is a sentence that lasts, with its type.
-type statement struct {
-	*sentence
-	kind string
-}
-
-// statementsOf picks the sentences worth a record.
-func statementsOf(p *archive.Passage, who voice, sentences []sentence) (statements []statement) {
-	const mostProposals = 4
-	// Beside a question or request, statements mostly set up the task. After a request that names its material, they are that material.
-	var hasTask, inMaterial bool
-	isTurn := p.Role != archive.NoRole
-	for i, s := range sentences {
-		task := s.mood == asks || s.mood == requests || s.mood == pastes || isTurn && s.soundsLikeTask()
-		hasTask = hasTask || task
-		inMaterial = inMaterial || task && (s.cues.Has("material") || i == 0 && s.mood != asks && len(sentences) > 2 && strings.Contains(p.Text, "\n"))
-	}
-	for i := range sentences {
-		s := &sentences[i]
-		if s.mood == pastes || s.mood == asks || countWords(s.lower) < fewestWords && !s.remember && !s.cues.Has("personal", "preference") {
+	impersonal := len(sentences) > 3 && !slices.ContainsFunc(sentences, isFirstPerson)
+	proposals := 0
+	for i := range r.Sentences {
+		s := &r.Sentences[i]
+		saysLittle := countWords(s.lower) < fewestWords && !s.remember && !s.cues.Has("personal", "preference")
+		if s.mood == pastes || s.mood == asks || saysLittle {
 			continue
 		}
-		if who == assistant {
-			if s.cues.Has("proposal") && len(statements) < mostProposals {
-				statements = append(statements, statement{s, archive.Proposal})
+		if r.voice == assistant {
+			if s.cues.Has("proposal") && proposals < mostProposals {
+				s.Lasting = archive.Proposal
+				proposals++
 			}
 			continue
 		}
-		kind := s.kind(who)
-		marked := s.remember || s.cues.Has("lasting") && kind == archive.Constraint
-		switch {
+		switch kind := s.kind(r.voice); {
 		case s.mood != claims:
-		case marked:
-			statements = append(statements, statement{s, kind})
-		case isTurn && (inMaterial || s.soundsLikeTask() && kind == archive.Fact), isTurn && hasTask && !s.standsBesideTask(kind, len(sentences)):
-		case isTurn && len(sentences) > 3 && kind == archive.Fact && !s.cues.Has("own", "work") && !slices.ContainsFunc(sentences, isFirstPerson):
+		case s.remember || s.cues.Has("lasting") && kind == archive.Constraint:
+			s.Lasting = kind
+		case isTurn && (inMaterial || s.soundsLikeTask() && kind == archive.Fact):
+		case isTurn && hasTask && !s.standsBesideTask(kind, len(sentences)):
+		case isTurn && impersonal && kind == archive.Fact && !s.cues.Has("own", "work"):
 		case kind != archive.Fact || s.isPlainFact(isTurn):
-			statements = append(statements, statement{s, kind})
+			s.Lasting = kind
 		}
 	}
-	return statements
 }
 
 func (s *sentence) kind(who voice) string {
@@ -149,7 +134,7 @@ func (s *sentence) soundsLikeTask() bool {
 	}
 	use, listed := words.Usage(text.WordForm(first))
 	second, _, _ := strings.Cut(rest, " ")
-	pastOrPlural := strings.HasSuffix(first, "ed") || strings.HasSuffix(first, "s") || strings.HasSuffix(first, "ing") || text.Stem(first) != "" && !strings.HasPrefix(first, text.Cut(text.Stem(first), 3))
+	pastOrPlural := isPastTense(first) || strings.HasSuffix(first, "s") || strings.HasSuffix(first, "ing") || text.Stem(first) != "" && !strings.HasPrefix(first, text.Cut(text.Stem(first), 3))
 	return !pastOrPlural && !text.IsStopWord(first) && (slices.Contains([]string{"the", "a", "an", "this", "that", "me", "it"}, second) && !strings.HasSuffix(first, ",") && !strings.HasSuffix(first, ":") && !s.cues.Has("own") ||
 		listed && use.Part == words.Verb && !s.cues.Has("verb"))
 }
@@ -171,11 +156,25 @@ func (s *sentence) isPlainFact(isTurn bool) bool {
 
 // isPersonal reports whether a sentence is a lasting one about the user, which holds in every project.
 func (s *sentence) isPersonal() bool {
-	if strings.Contains(s.lower, "this project") || strings.Contains(s.lower, "this repo") || strings.Contains(s.lower, "这个项目") || strings.Contains(s.lower, "本项目") {
+	if s.hasPhrase("this project", "this repo", "this repository", "这个项目", "本项目") {
 		return false
 	}
-	aboutMe := s.cues.Has("singular", "personal") || s.cues.Has("preference") && (strings.HasPrefix(s.lower, "i") || strings.HasPrefix(s.lower, "my "))
-	return aboutMe && s.cues.Has("preference") || !s.cues.Has("work") && (s.cues.Has("personal") || s.cues.Has("kin") && s.cues.Has("own"))
+	first, _, _ := strings.Cut(s.lower, " ")
+	first, _, _ = strings.Cut(first, "'")
+	if s.cues.Has("preference") && (s.cues.Has("singular", "personal") || first == "i" || first == "my") {
+		return true
+	}
+	return !s.cues.Has("work") && (s.cues.Has("personal") || s.cues.Has("kin") && s.cues.Has("own"))
+}
+
+// hasPhrase finds English phrases as whole words only.
+func (s *sentence) hasPhrase(phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return text.HasPhrase(s.lower, phrase) })
+}
+
+// isPastTense recognises "moved", and not "need" or "red".
+func isPastTense(word string) bool {
+	return strings.HasSuffix(word, "ed") && !strings.HasSuffix(text.Stem(text.LowerASCII(word)), "ed")
 }
 
 // Describe fills in what a record's quote says about itself: its type unless that is set, numbers and conditions.

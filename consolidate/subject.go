@@ -20,8 +20,8 @@ func (x *comparison) compareSubjects() {
 	x.compareLabels()
 	x.compareAspects(lead)
 	x.comparePeople(lead)
-	if x.rival >= 0 {
-		x.checkAroundRival()
+	if x.alternative >= 0 {
+		x.checkAroundAlternative()
 	}
 	x.favour("fragment", x.has("adjacent") && x.isFragment())
 }
@@ -35,7 +35,7 @@ func (x *comparison) lead() text.Span {
 		w := x.said.words[i]
 		// A new value that comes first is the doer: "Aisha has taken over payments".
 		isDoer := w.Start < firstShared && slices.Contains(x.known[i:x.main.to], true)
-		if w.arrived || i == x.rival && !isDoer {
+		if w.arrived || i == x.alternative && !isDoer {
 			lead.End = w.Start
 			break
 		}
@@ -63,7 +63,7 @@ func (x *comparison) lead() text.Span {
 // checkLeadWord notes a thing in the lead that the claim does not name.
 func (x *comparison) checkLeadWord(i int) {
 	said, w := x.said, x.said.words[i]
-	if !x.isForeign(i) || x.isSoleRival(i) || within(w.Span, x.stretch) && i > x.main.from {
+	if !x.isExtra(i) || x.isSoleAlternative(i) || within(w.Span, x.stretch) && i > x.main.from {
 		return
 	}
 	qualifies := said.touching(i) && x.isShared(i+1)
@@ -75,16 +75,16 @@ func (x *comparison) checkLeadWord(i int) {
 	if !said.isThing(i) || w.ended && x.has("value_ended") {
 		return
 	}
-	x.doubt("foreign_lead", true)
+	x.doubt("extra_lead", true)
 	x.doubt("qualified", qualifies)
 	x.doubt("other_part", said.touching(i-1) && x.isShared(i-1) && said.isThing(i-1))
 	x.doubt("sibling", x.has("subject_partial") || x.has("thing_missing") && !x.has("value_ended"))
 }
 
-// isSoleRival recognises a new value that comes first, as in "Viking supplies our paper". In "Dana works at Philips" it is the second name.
-func (x *comparison) isSoleRival(i int) bool {
+// isSoleAlternative recognises a new value that comes first, as in "Viking supplies our paper". In "Dana works at Philips" it is the second name.
+func (x *comparison) isSoleAlternative(i int) bool {
 	said := x.said
-	if !x.canReplace(i) || x.has("value_kept", "subject_partial") || said.words[i].isChinese() && !x.has("rival_exact", "value_ended") {
+	if !x.canReplace(i) || x.has("value_kept", "subject_partial") || said.words[i].isChinese() && !x.has("alternative_exact", "value_ended") {
 		return false
 	}
 	for j := i + 1; j < x.main.to; j++ {
@@ -103,7 +103,7 @@ func (x *comparison) compareQualifiers() {
 			continue
 		}
 		if share, i := x.said.find(head); share == 1 && x.isShared(i) && x.said.touching(i-1) {
-			x.doubt("sibling", x.isForeign(i-1) && !x.said.words[i-1].isQuantity())
+			x.doubt("sibling", x.isExtra(i-1) && !x.said.words[i-1].isQuantity())
 		}
 	}
 }
@@ -138,34 +138,34 @@ func (x *comparison) compareAspects(lead text.Span) {
 		x.doubt("other_part", lacksOurs && x.said.words[i].aspect && !x.known[i] && x.said.touching(i-1) && x.isShared(i-1))
 	}
 	// 换了块电池: with no 成 or 到, what follows is the thing that was changed, and no new value.
-	if cue, ok := x.said.cuesIn(x.main.Span).First("alters"); ok && !x.has("rival", "value_ended") {
-		x.doubt("other_part", slices.ContainsFunc(x.said.contentIn(text.Span{Start: cue.End, End: x.main.End}), x.isForeign))
+	if cue, ok := x.said.cuesIn(x.main.Span).First("alters"); ok && !x.has("alternative", "value_ended") {
+		x.doubt("other_part", slices.ContainsFunc(x.said.contentIn(text.Span{Start: cue.End, End: x.main.End}), x.isExtra))
 	}
 }
 
-// checkAroundRival looks in the new value's clause for what makes it the value of something else.
-func (x *comparison) checkAroundRival() {
+// checkAroundAlternative looks in the new value's clause for what makes it the value of something else.
+func (x *comparison) checkAroundAlternative() {
 	said := x.said
 	lacksObject := false
 	for i, w := range x.old.words {
 		lacksObject = lacksObject || w.Start > x.old.value[0].Start && x.lacks(i, w)
 	}
-	for _, i := range said.contentIn(said.clauseOf(x.rival).Span) {
+	for _, i := range said.contentIn(said.clauseOf(x.alternative).Span) {
 		w := said.words[i]
 		switch {
-		case !x.isForeign(i):
-		case i < x.rival:
+		case !x.isExtra(i):
+		case i < x.alternative:
 			// "The gym closes on Fridays", where ours was about going there.
-			x.doubt("foreign_verb", !x.has("rival_arrives") && (w.part == words.Verb || strings.HasSuffix(w.Of(said.lower), "s")))
-			x.doubt("rival_elsewhere", !x.inMain(i) && said.isThing(i))
-		case i > x.rival && said.isThing(i) && (x.has("rival_quantity") || !said.touching(i-1)):
+			x.doubt("extra_verb", !x.has("alternative_arrives") && (w.part == words.Verb || strings.HasSuffix(w.Of(said.lower), "s")))
+			x.doubt("alternative_elsewhere", !x.inMain(i) && said.isThing(i))
+		case i > x.alternative && said.isThing(i) && (x.has("alternative_quantity") || !said.touching(i-1)):
 			// "$65 an hour for proofreading", where ours was for consulting.
 			x.doubt("other_object", lacksObject)
-			x.doubt("foreign_tail", true)
-			x.doubt("loose_tail", !x.has("rival_arrives", "topic_all", "adjacent"))
+			x.doubt("extra_tail", true)
+			x.doubt("loose_tail", !x.has("alternative_arrives", "topic_all", "adjacent"))
 			// "My daughter has two rabbits", where ours was her age.
-			counted := i <= x.rival+2 && (said.touching(i-1) || w.isChinese())
-			x.doubt("other_count", counted && x.has("rival_quantity") && !x.has("rival_arrives"))
+			counted := i <= x.alternative+2 && (said.touching(i-1) || w.isChinese())
+			x.doubt("other_count", counted && x.has("alternative_quantity") && !x.has("alternative_arrives"))
 		}
 	}
 }

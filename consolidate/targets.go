@@ -2,109 +2,124 @@ package consolidate
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
 	"memfs/archive"
+	"memfs/internal/dates"
 	"memfs/internal/text"
 )
 
+// A Past is what was said before a passage.
+type Past struct {
+	Voices Voices
+	// Previous, if set, returns what the speaker said just before, or nil.
+	Previous func() *Reading
+	// Similar finds passages like a text, among those that the speaker can see.
+	Similar func(text string) []archive.Passage
+	// Holds reports whether an occurrence has not been retired.
+	Holds func(Occurrence) bool
+}
+
+// A Correction is a sentence that takes back earlier ones. Unless it is Plain, it only conflicts with them.
+type Correction struct {
+	Olds  []Sentence
+	By    Sentence
+	Plain bool
+}
+
 // A target is an earlier sentence that a message may correct.
 type target struct {
-	reading  *Reading
-	sentence *sentence
-	odds     float32
+	Sentence
+	odds float32
 	// named is set if the message names its subject, and not only its value.
 	named bool
 }
 
-// correct looks for what a passage takes back, and links the two. A long passage is judged a few sentences at a time.
-func (pass *Pass) correct(r *Reading, previous func() *Reading) (corrected bool) {
+// MayCorrect reports whether the passage has any sign of taking something back.
+func (r *Reading) MayCorrect() bool {
+	return r.IsUsers() && hasCorrectionCue(text.Fold(r.Passage.Text))
+}
+
+// Corrections yields what a passage takes back. A long passage is looked at a sentence at a time.
+func (r *Reading) Corrections(past Past) iter.Seq[Correction] {
 	const longestWhole = 400
-	if len(r.passage.Text) <= longestWhole {
-		return pass.correctWith(r, r.sentences, previous)
-	}
-	for i := range r.sentences {
-		if s := &r.sentences[i]; s.canCorrect() && len(s.lower) <= longestWhole/2 && hasStrongCue(correctionWords().Find(s.lower)) {
-			corrected = pass.correctWith(r, r.sentences[i:i+1], nil) || corrected
+	messages := [][]Sentence{r.Sentences}
+	if len(r.Passage.Text) > longestWhole {
+		messages, past.Previous = nil, nil
+		for i, s := range r.Sentences {
+			if s.canCorrect() && len(s.lower) <= longestWhole/2 && hasStrongCue(correctionWords().Find(s.lower)) {
+				messages = append(messages, r.Sentences[i:i+1])
+			}
 		}
 	}
-	return corrected
+	return func(yield func(Correction) bool) {
+		for _, message := range messages {
+			if targets := r.targets(asserted(message), past); len(targets) > 0 && !yield(choose(message, targets)) {
+				return
+			}
+		}
+	}
 }
 
-func (pass *Pass) correctWith(r *Reading, sentences []sentence, previous func() *Reading) bool {
-	message := asserted(sentences)
-	if message == "" || !hasCorrectionCue(text.Fold(message)) {
-		return false
-	}
-	said := parse(message)
-	targets := pass.targets(r, &said, message, previous)
-	if len(targets) == 0 {
-		return false
-	}
-	best, kind := targets[0], archive.Supersede
-	// The same thing may have been said in several ways, and all of them go. Two different things that fit alike leave it unclear.
-	alike := func(t target) bool { return sameValue(t.sentence.fact, best.sentence.fact) }
+// choose takes the best target with its other wordings. Two different things that fit alike leave it unclear.
+func choose(message []Sentence, targets []target) Correction {
 	const clearLead = 0.7
-	if best.odds < 0 || slices.ContainsFunc(targets, func(t target) bool { return t.odds > best.odds-clearLead && t.odds >= 0 && !alike(t) }) {
-		kind = archive.Conflict
-	}
-	var olds []*archive.Record
-	for _, t := range targets {
-		if t == best || alike(t) && (t.named || !best.named) && t.odds >= 0 && (t.odds > best.odds-2*clearLead || Normal(t.sentence.fact) == Normal(best.sentence.fact)) {
-			if old, _ := pass.record(t.reading, t.sentence, "", false); old != nil && !slices.ContainsFunc(olds, func(o *archive.Record) bool { return o.ID == old.ID }) {
-				olds = append(olds, old)
-			}
+	best := targets[0]
+	c := Correction{Olds: []Sentence{best.Sentence}, By: newStatement(message, best.fact), Plain: best.odds >= 0}
+	for _, t := range targets[1:] {
+		switch {
+		case t.odds < 0:
+		case !SameValue(t.fact, best.fact):
+			c.Plain = c.Plain && t.odds <= best.odds-clearLead
+		case (t.named || !best.named) && (t.odds > best.odds-2*clearLead || Normal(t.fact) == Normal(best.fact)):
+			c.Olds = append(c.Olds, t.Sentence)
 		}
 	}
-	if len(olds) == 0 {
-		return false
-	}
-	// A correction holds as widely as what it corrects.
-	by, _ := pass.record(r, newStatement(sentences, best.sentence.fact), "", olds[0].Project == "" && kind == archive.Supersede)
-	for _, old := range olds {
-		if by != nil && old.ID != by.ID {
-			if pass.Link(kind, old, by, ""); kind == archive.Supersede && slices.Contains(pass.Records, by) {
-				by.Supersedes = &old.ID
-			}
-		}
-	}
-	return true
+	return c
 }
 
-// targets returns the earlier sentences that the message may correct, the likeliest first.
-func (pass *Pass) targets(r *Reading, said *wording, message string, previous func() *Reading) (targets []target) {
-	seen := map[string]bool{}
+// targets returns the earlier sentences that a message of the passage may correct, the likeliest first.
+func (r *Reading) targets(message string, past Past) (targets []target) {
+	if message == "" || !hasCorrectionCue(text.Fold(message)) {
+		return nil
+	}
+	said, seen := parse(message), map[string]bool{}
+	for _, own := range r.Sentences {
+		seen[own.Occurrence.ID+own.fact] = true
+	}
 	consider := func(earlier *Reading, adjacent bool) {
-		for i := range earlier.sentences {
-			s, occurrence := &earlier.sentences[i], earlier.Occurrences[i]
-			if !s.canBeCorrected() || seen[occurrence+s.fact] || slices.Contains(r.Occurrences, occurrence) || !adjacent && !said.mayReplace(s.lower) {
+		for _, s := range earlier.Sentences {
+			if !s.canBeCorrected() || seen[s.Occurrence.ID+s.fact] || !adjacent && !said.mayReplace(s.lower) {
 				continue
 			}
-			seen[occurrence+s.fact] = true
+			seen[s.Occurrence.ID+s.fact] = true
 			c := readClaim(s.fact)
-			signs := c.signs(said, adjacent)
+			signs := c.signs(&said, adjacent)
 			// A request is mostly for the moment. It takes more than "no, in Go" to show that it was meant to stand.
 			if signs == nil || s.mood == requests && (signs["plain"] == 0 || signs["shares_much"]+signs["lasting"] == 0) {
 				continue
 			}
-			if odds := signs.Odds(DefaultWeights()); odds >= conflictOdds && Normal(s.fact) != Normal(message) && pass.Ledger.Retirement(occurrence) == nil {
-				targets = append(targets, target{earlier, s, odds, signs["subject_whole"] > 0})
+			odds := signs.Odds(DefaultWeights())
+			if odds >= conflictOdds && Normal(s.fact) != Normal(message) && past.Holds(s.Occurrence) {
+				targets = append(targets, target{s, odds, signs["subject_whole"] > 0})
 			}
 		}
 	}
-	if previous != nil {
-		if earlier := previous(); earlier != nil && earlier.voice == owner {
+	if past.Previous != nil {
+		if earlier := past.Previous(); earlier != nil && earlier.IsUsers() {
 			consider(earlier, true)
 		}
 	}
-	for _, p := range pass.Similar(said.query(), r.passage.Project) {
-		if who := pass.Voices.of(&p); who >= stranger && precedes(&p, r.passage) && (p.Record == nil || p.Record.SaidIn == "" || p.Record.SaidIn != r.passage.Project) {
-			consider(pass.Voices.Read(&p), false)
+	for _, p := range past.Similar(said.query()) {
+		seenAsTurn := p.Record != nil && p.Record.SaidIn != "" && p.Record.SaidIn == r.Passage.Project
+		if past.Voices.of(&p) >= stranger && precedes(&p, r.Passage) && !seenAsTurn {
+			consider(past.Voices.Read(&p), false)
 		}
 	}
 	slices.SortStableFunc(targets, func(a, b target) int {
-		return cmp.Or(cmp.Compare(b.odds, a.odds), cmp.Compare(a.sentence.fact, b.sentence.fact))
+		return cmp.Or(cmp.Compare(b.odds, a.odds), cmp.Compare(a.fact, b.fact))
 	})
 	return targets
 }
@@ -154,10 +169,10 @@ func precedes(a, b *archive.Passage) bool {
 	switch {
 	case b.Line == 0: // being said now
 		return true
-	case a.Time.Day != b.Time.Day && b.Time.Day != 0:
-		return a.Time.Day < b.Time.Day
-	case a.Time.Clock != b.Time.Clock && a.Time.Clock != 0 && b.Time.Clock != 0:
-		return a.Time.Clock < b.Time.Clock
+	case a.Time.Day == 0 && b.Time.Day != 0, dates.Before(a.When(), b.When()):
+		return true
+	case dates.Before(b.When(), a.When()):
+		return false
 	case a.Path == b.Path:
 		return a.Line < b.Line
 	}
@@ -165,13 +180,15 @@ func precedes(a, b *archive.Passage) bool {
 }
 
 // newStatement picks the sentence of a correction that says what holds now.
-func newStatement(sentences []sentence, old string) (best *sentence) {
+func newStatement(sentences []Sentence, old string) (best Sentence) {
 	c, bestScore := readClaim(old), float32(-1)
-	for i := range sentences {
-		if s := &sentences[i]; s.canCorrect() {
+	for _, s := range sentences {
+		if s.canCorrect() {
 			w := parse(s.fact)
 			signs := c.signs(&w, true)
-			if score := 2*signs["rival"] + w.coverage(c.topic) + 0.3*(signs["change"]+signs["now"]+signs["value_ended"]) + 0.02*float32(len(w.words)); score > bestScore {
+			changes := signs["change"] + signs["now"] + signs["value_ended"]
+			score := 2*signs["alternative"] + w.coverage(c.topic) + 0.3*changes + 0.02*float32(len(w.words))
+			if score > bestScore {
 				best, bestScore = s, score
 			}
 		}

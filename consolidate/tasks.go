@@ -25,13 +25,19 @@ type ClosedTask struct {
 	How  string `json:"how"`
 }
 
+// PurgedMark stands in a passage where a sentence was purged, or is held back.
+const PurgedMark = "[purged]"
+
 // Empty reports whether nothing is known.
 func (t Tasks) Empty() bool { return t.Goal == "" && len(t.Progress)+len(t.Blockers)+len(t.Todos) == 0 }
 
 var taskWords = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("tasks") })
 
-// FoldTasks reads a session's turns in order. shown says which sentences have not been retired.
-func FoldTasks(turns []archive.Passage, shown func(p *archive.Passage, sentence string) bool) Tasks {
+// MentionsTasks reports whether a turn can bear on task state at all.
+func MentionsTasks(turn string) bool { return len(taskWords().Find(text.Fold(turn))) > 0 }
+
+// FoldTasks reads a session's turns in order.
+func FoldTasks(turns []archive.Passage) Tasks {
 	t := Tasks{Progress: []string{}, Blockers: []string{}, Todos: []string{}, Closed: []ClosedTask{}}
 	for i := range turns {
 		p, list := &turns[i], ""
@@ -41,7 +47,7 @@ func FoldTasks(turns []archive.Passage, shown func(p *archive.Passage, sentence 
 			}
 			cues := taskWords().Find(s.lower)
 			isItem := list != "" && strings.ContainsAny(s.quote[:1], "-*•123456789")
-			if len(cues) == 0 && !isItem || !shown(p, s.Of(p.Body())) {
+			if len(cues) == 0 && !isItem || strings.HasPrefix(s.quote, PurgedMark) {
 				continue
 			}
 			if isItem {

@@ -12,6 +12,7 @@ import (
 
 	"memfs"
 	"memfs/consolidate"
+	"memfs/internal/parallel"
 )
 
 // A correctionCase is a statement and a later message, which corrects it or only looks as if it did.
@@ -81,7 +82,7 @@ func reportCorrections(prompts []prompt, brief, misses bool) {
 	for _, part := range []string{"seen", "seen-2", "seen-3", "unseen"}[:4-one(brief)] {
 		cases := loadCorrections(part + ".jsonl")
 		var won, conflicts, wrong, wrongConflicts, bystanders fraction
-		for i, o := range inParallel(cases, func(c correctionCase) outcome { return c.play() }) {
+		for i, o := range parallel.Map(cases, func(c correctionCase) outcome { return c.play() }) {
 			c := cases[i]
 			if bystanders.add(o.otherRetired); c.corrects() {
 				won.add(o.retired && o.newShown)
@@ -109,8 +110,8 @@ func reportNoise(prompts []prompt, misses bool) {
 	must(m.Consolidate(ctx, memfs.ConsolidateOptions{}))
 	recorded, shares := map[string]string{}, map[string]*fraction{}
 	for _, r := range must(m.List(ctx, memfs.ListOptions{All: true})) {
-		for _, saying := range r.Sayings {
-			recorded[saying.Session] = r.Quote
+		for _, row := range r.Rows {
+			recorded[row.Session] = r.Quote
 		}
 	}
 	for i, p := range prompts {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -12,7 +13,9 @@ import (
 	"time"
 
 	"memfs"
+	"memfs/internal/store"
 	"memfs/internal/text"
+	"memfs/recall"
 )
 
 // folds is how many parts the data is cut into. Each part is measured with weights fitted on the others.
@@ -144,7 +147,7 @@ const (
 
 // A folder is a corpus opened as a memory.
 type folder struct {
-	*memfs.Memory
+	*store.Store
 	corpus *corpus
 	turnAt map[int]string // by first line
 }
@@ -169,7 +172,7 @@ func (c *corpus) open(l layout) *folder {
 		}
 	}
 	check(os.WriteFile(filepath.Join(dir, string(l)), out.Bytes(), 0o600))
-	f.Memory = must(memfs.Open(dir))
+	f.Store = must(store.Open(dir))
 	return f
 }
 
@@ -188,4 +191,16 @@ func (f *folder) askedAt(q question) {
 
 func (f *folder) isEvidence(q question, hit memfs.Hit) bool {
 	return slices.Contains(q.Evidence, f.turnAt[hit.Line])
+}
+
+func (f *folder) search(query string, options recall.Options) []memfs.Hit {
+	return must(store.Get(context.Background(), f.Store, store.Person, func(all *store.Filter) ([]memfs.Hit, error) {
+		return all.Search(query, options)
+	}))
+}
+
+func (f *folder) recall(prompt string) store.Answers {
+	return must(store.Get(context.Background(), f.Store, store.Audience{}, func(global *store.Filter) (store.Answers, error) {
+		return global.Recall(prompt, nil)
+	}))
 }

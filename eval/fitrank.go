@@ -1,11 +1,11 @@
 package main
 
 import (
-	"context"
 	"math"
 	"slices"
 
 	"memfs"
+	"memfs/internal/parallel"
 	"memfs/recall"
 )
 
@@ -32,7 +32,7 @@ func setShare(set string) float32 {
 
 // collectRankings runs every question, and keeps either all its candidates or those that were read.
 func collectRankings(corpora []*corpus, model *recall.Model, all bool) []ranking {
-	return slices.Concat(inParallel(corpora, func(c *corpus) (rankings []ranking) {
+	return slices.Concat(parallel.Map(corpora, func(c *corpus) (rankings []ranking) {
 		f := c.open(rows)
 		defer f.Close()
 		f.Model = model
@@ -43,9 +43,9 @@ func collectRankings(corpora []*corpus, model *recall.Model, all bool) []ranking
 			}
 			f.askedAt(q)
 			if all {
-				must(f.Search(context.Background(), q.Question, memfs.SearchOptions{Observe: add}))
+				f.search(q.Question, recall.Options{Observe: add})
 			} else {
-				for _, hit := range must(f.Search(context.Background(), q.Question, memfs.SearchOptions{Limit: recall.ReadCount})).Hits {
+				for _, hit := range f.search(q.Question, recall.Options{Limit: recall.ReadCount}) {
 					add(hit)
 				}
 			}

@@ -7,10 +7,8 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	affecteval "memfs/eval/affect"
 	"memfs/recall"
@@ -108,20 +106,6 @@ func gateAndRefit(t *trainer, heldOut [folds]*recall.Model, prompts []prompt, re
 	if reportGate(trials); misses {
 		printGateMisses(trials)
 	}
-}
-
-func inParallel[In, Out any](inputs []In, work func(In) Out) []Out {
-	outputs, slots := make([]Out, len(inputs)), make(chan struct{}, runtime.GOMAXPROCS(0))
-	var wg sync.WaitGroup
-	for i, input := range inputs {
-		slots <- struct{}{}
-		wg.Go(func() {
-			outputs[i] = work(input)
-			<-slots
-		})
-	}
-	wg.Wait()
-	return outputs
 }
 
 func printHeader(title string, columns ...string) {

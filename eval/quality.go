@@ -1,11 +1,10 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
-	"memfs"
+	"memfs/internal/parallel"
 	"memfs/recall"
 )
 
@@ -42,7 +41,7 @@ func memfsSearcher(l layout, modelFor func(c *corpus, q question) *recall.Model)
 			f.Model = modelFor(c, q)
 			f.askedAt(q)
 			var turns []string
-			for _, hit := range must(f.Search(context.Background(), q.Question, memfs.SearchOptions{Limit: depth})).Hits {
+			for _, hit := range f.search(q.Question, recall.Options{Limit: depth}) {
 				turns = append(turns, f.turnAt[hit.Line])
 			}
 			answers = append(answers, turns)
@@ -53,7 +52,7 @@ func memfsSearcher(l layout, modelFor func(c *corpus, q question) *recall.Model)
 
 func measure(corpora []*corpus, search searcher) map[string]score {
 	scores := map[string]score{}
-	for i, answers := range inParallel(corpora, search) {
+	for i, answers := range parallel.Map(corpora, search) {
 		s := scores[corpora[i].set]
 		for j, q := range corpora[i].questions {
 			s.add(q, answers[j])
@@ -65,7 +64,7 @@ func measure(corpora []*corpus, search searcher) map[string]score {
 
 // printMisses lists the questions whose first hit is no evidence, with that hit and the evidence, for error analysis.
 func printMisses(corpora []*corpus, search searcher) {
-	for i, answers := range inParallel(corpora, search) {
+	for i, answers := range parallel.Map(corpora, search) {
 		c := corpora[i]
 		texts := map[string]string{}
 		for _, t := range c.turns {

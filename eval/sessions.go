@@ -125,7 +125,7 @@ func (r *run) checkStorage(s script) {
 	}
 	for _, f := range s.facts {
 		current := find(f.current())
-		t.require("retry_no_duplicate", len(current) <= 1 && (len(current) == 0 || len(current[0].Sayings) == 1))
+		t.require("retry_no_duplicate", len(current) <= 1 && (len(current) == 0 || len(current[0].Rows) == 1))
 		if !expect(len(current) == 1 && current[0].Status == consolidate.Active, "stored", f) {
 			continue
 		}

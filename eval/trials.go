@@ -1,13 +1,14 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"memfs"
+	"memfs/internal/parallel"
+	"memfs/internal/store"
 	"memfs/recall"
 )
 
@@ -57,14 +58,14 @@ func smallArchives(corpora []*corpus) (small []*corpus) {
 
 // runTrials puts to each archive its questions, plain and buried, and the off-topic prompts of its language and fold.
 func runTrials(corpora []*corpus, prompts []prompt, models [folds]*recall.Model) []trial {
-	return slices.Concat(inParallel(corpora, func(c *corpus) (trials []trial) {
+	return slices.Concat(parallel.Map(corpora, func(c *corpus) (trials []trial) {
 		f := c.open(rows)
 		defer f.Close()
 		run := func(k kind, q question, text, source string, right []string) {
 			f.Model = models[q.fold]
 			f.askedAt(q)
 			t := trial{kind: k, set: c.set, language: c.language, source: source, text: text, fold: q.fold}
-			t.record(must(f.Recall(context.Background(), text, memfs.RecallOptions{})), right)
+			t.record(f.recall(text), right)
 			trials = append(trials, t)
 		}
 		random := rand.New(rand.NewPCG(uint64(len(c.turns)), uint64(len(c.turns[0].Text))))
@@ -94,7 +95,7 @@ func runTrials(corpora []*corpus, prompts []prompt, models [folds]*recall.Model)
 func (f *folder) rightAnswers(q question, model *recall.Model) (ids []string) {
 	f.Model = model
 	f.askedAt(q)
-	for _, hit := range must(f.Search(context.Background(), q.Question, memfs.SearchOptions{Limit: 3})).Hits {
+	for _, hit := range f.search(q.Question, recall.Options{Limit: 3}) {
 		if f.isEvidence(q, hit) {
 			ids = append(ids, hit.ID)
 		}
@@ -102,7 +103,7 @@ func (f *folder) rightAnswers(q question, model *recall.Model) (ids []string) {
 	return ids
 }
 
-func (t *trial) record(result memfs.Result, right []string) {
+func (t *trial) record(result store.Answers, right []string) {
 	isRight := func(hit memfs.Hit) bool { return slices.Contains(right, hit.ID) }
 	t.right, t.injected = len(right), len(result.Hits) > 0
 	for _, hit := range result.Hits {

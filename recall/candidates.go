@@ -67,12 +67,12 @@ func (s *search) candidates(count int) ([]*candidate, error) {
 	best := shortlist{size: count, floor: 1e-6, items: make([]scored, 0, 3*count)}
 	rest := slices.Clone(s.postings)
 	var scores []float32
-	for first := 0; first < s.ix.Runs(); {
-		from, last := s.ix.Run(first).Start, first
-		for last+1 < s.ix.Runs() && s.ix.Run(last+1).End-from <= windowSize {
+	for first := 0; first < s.ix.ChunkCount(); {
+		from, last := s.ix.Range(first).Start, first
+		for last+1 < s.ix.ChunkCount() && s.ix.Range(last+1).End-from <= windowSize {
 			last++
 		}
-		to := s.ix.Run(last).End
+		to := s.ix.Range(last).End
 		scores = slices.Grow(scores[:0], to-from)[:to-from]
 		clear(scores)
 		for i := range s.listed.each {
@@ -83,8 +83,8 @@ func (s *search) candidates(count int) ([]*candidate, error) {
 			*score = 1.5*(*score) + 0.5
 		}
 		for ; first <= last; first++ {
-			run := s.ix.Run(first)
-			s.offerRun(&best, run, scores[run.Start-from:run.End-from])
+			chunk := s.ix.Range(first)
+			s.offerChunk(&best, chunk, scores[chunk.Start-from:chunk.End-from])
 		}
 	}
 	best.trim()
@@ -103,9 +103,9 @@ func (s *search) addScores(scores []float32, from int, postings []index.Posting,
 	return nil
 }
 
-func (s *search) offerRun(best *shortlist, run index.Run, scores []float32) {
+func (s *search) offerChunk(best *shortlist, chunk index.Range, scores []float32) {
 	const mostGain = 1 + fromPrevious + fromNext + 2*fromSecond
-	sketches := s.sketches[run.Start:run.End]
+	sketches := s.sketches[chunk.Start:chunk.End]
 	next := 0 // passages before this have been offered
 	for strong, score := range scores {
 		if score*mostGain < best.floor { // only a strong passage can lift itself or a neighbour onto the list
@@ -127,7 +127,7 @@ func (s *search) offerRun(best *shortlist, run index.Run, scores []float32) {
 				total = scores[i]
 			}
 			if total >= best.floor && s.maySee(sketches[i]) && (s.ToolOutput || !sketches[i].FromTool()) {
-				best.offer(scored{total, int32(run.Start + i), run.Order})
+				best.offer(scored{total, int32(chunk.Start + i), chunk.Order})
 			}
 		}
 		next = strong + 3

@@ -57,8 +57,8 @@ func addConsensusFeatures(candidates []*candidate) {
 	}
 }
 
-// addRivalFeatures compares each candidate with the best of those read. A weighted sum is blind to that, but the trees use it.
-func (s *search) addRivalFeatures(candidates []*candidate) {
+// addComparingFeatures compares each candidate with the best of those read. A weighted sum is blind to that, but the trees use it.
+func (s *search) addComparingFeatures(candidates []*candidate) {
 	var coverage, sentence, rarest float32
 	var anywhere termSet
 	for _, c := range candidates {

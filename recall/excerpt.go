@@ -52,7 +52,7 @@ func (s *search) show(r *reader, c *candidate) []Hit {
 				continue
 			}
 		}
-		if s.Censor != nil && !s.Censor.Admit(&p) {
+		if !s.Filter.Admit(&p) {
 			continue
 		}
 		hit, instead := s.excerpt(r, &p)
@@ -63,7 +63,7 @@ func (s *search) show(r *reader, c *candidate) []Hit {
 			successor = instead
 		}
 	}
-	if successor != nil && s.Censor.Admit(successor) {
+	if successor != nil && s.Filter.Admit(successor) {
 		if hit, _ := s.excerpt(r, successor); hit.Text != "" {
 			return []Hit{hit}
 		}
@@ -76,11 +76,10 @@ func (s *search) show(r *reader, c *candidate) []Hit {
 func (s *search) excerpt(r *reader, p *archive.Passage) (hit Hit, instead *archive.Passage) {
 	sentences, matches := r.read(p.Body())
 	retired, retiredWorth := make([]bool, len(sentences)), float32(0)
+	hidden := s.Filter.Hidden(p)
 	for i, next := range sentences {
 		var successor *archive.Passage
-		if s.Censor != nil {
-			retired[i], successor = s.Censor.Retired(p, next.Of(p.Body()))
-		}
+		successor, retired[i] = hidden[i]
 		if worth := s.mass(next.terms); retired[i] && worth > retiredWorth {
 			retiredWorth, instead = worth, successor
 		}

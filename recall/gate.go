@@ -8,7 +8,7 @@ import (
 )
 
 // Features by which the gate judges whether a passage answers a prompt at all. Unlike those of ranking,
-// they compare the passage with the question and not with its rivals, and count the terms that the archive lacks.
+// they compare the passage with the question and not with the other candidates, and count the terms that the archive lacks.
 const (
 	gateBias Feature = iota
 	gateCoverage
@@ -74,7 +74,7 @@ var GateFeatureNames = [gateFeatures]string{
 }
 
 // gateFeaturesOf measures a candidate against one part of a prompt.
-func (s *search) gateFeaturesOf(c *candidate, rival float32, whole bool) (g [gateFeatures]float32) {
+func (s *search) gateFeaturesOf(c *candidate, median float32, whole bool) (g [gateFeatures]float32) {
 	f := &c.features
 	own := c.own & s.core
 	// Neighbours stand in for a passage only in a conversation or article; the next note in a list says nothing about it.
@@ -130,7 +130,7 @@ func (s *search) gateFeaturesOf(c *candidate, rival float32, whole bool) (g [gat
 	} else {
 		g[gateTranslated] = borrowed
 	}
-	g[gateLead], g[gateScore] = min(c.score-rival, 10)/10*g[gateArchiveSize], c.score/15
+	g[gateLead], g[gateScore] = min(c.score-median, 10)/10*g[gateArchiveSize], c.score/15
 	return g
 }
 

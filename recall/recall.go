@@ -2,7 +2,7 @@
 //
 // A question (question.go) becomes weighted terms. BM25 picks candidates from the index (candidates.go); features
 // of their surroundings, speaker and date choose which to read (context.go); features of their text order
-// those (reading.go); and the gate (gate.go) judges each part of a prompt (parts.go) by its best passages.
+// those (reading.go); and the gate (gate.go) decides on each part of a prompt (parts.go) by its best passages.
 // Each step is a weighted sum of named features, so every score can be explained.
 package recall
 
@@ -29,20 +29,21 @@ type Options struct {
 	ToolOutput bool
 	// AsOf, if set, leaves out what is dated later.
 	AsOf dates.Day
-	// Censor, if set, has the last word on what is shown.
-	Censor Censor
+	// Filter has the last word on what Search and Gate show.
+	Filter Filter
 	// Model is DefaultModel if nil.
 	Model *Model
 	// Observe, if set, is shown every candidate before the best are read. Fitting needs them all.
 	Observe func(Hit)
 }
 
-// A Censor knows what the index does not: which words have been corrected, forgotten, or said too lately to need recalling.
-type Censor interface {
+// A Filter knows what the index does not: which words were corrected, forgotten, or said too lately to need recalling.
+type Filter interface {
 	// Admit reports whether a passage may be shown at all. It may put a better citation in its place.
 	Admit(p *archive.Passage) bool
-	// Retired reports whether a sentence of the passage must not be shown, and the passage that says what holds instead.
-	Retired(p *archive.Passage, sentence string) (retired bool, instead *archive.Passage)
+	// Hidden returns the sentences of a passage that must not be shown, by their position among archive.Sentences.
+	// Each has the passage that says what holds instead, or nil.
+	Hidden(p *archive.Passage) map[int]*archive.Passage
 }
 
 // A Hit is a passage that was found.
@@ -72,7 +73,7 @@ type Hit struct {
 	Features []float32       `json:"-"`
 	// Coverage is the share of the question that the passage and its neighbours hold.
 	Coverage float64 `json:"-"`
-	// Gate is the log-odds that the passage answers the prompt, from GateFeatures. Only Recall sets them.
+	// Gate is the log-odds that the passage answers the prompt, from GateFeatures. Only Gate sets them.
 	Gate         float64   `json:"-"`
 	GateFeatures []float32 `json:"-"`
 }

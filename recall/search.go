@@ -91,7 +91,7 @@ func (s *search) rank(limit int) ([]*candidate, error) {
 	}
 	s.addTextFeatures(read)
 	addConsensusFeatures(read)
-	s.addRivalFeatures(read)
+	s.addComparingFeatures(read)
 	s.sortBy(s.Model.Score, read)
 	s.demoteBystanders(read)
 	return oneEachRow(read), nil

@@ -8,8 +8,8 @@ import (
 	"memfs/recall/index"
 )
 
-// judged is how many of a part's best passages the gate looks at.
-const judged = 3
+// gated is how many of a part's best passages the gate looks at.
+const gated = 3
 
 // Thresholds decide which passages are shown once the gate has opened.
 type Thresholds struct {
@@ -32,8 +32,8 @@ type Verdict struct {
 // Open reports whether the part is answered.
 func (v Verdict) Open() bool { return len(v.Candidates) > 0 && v.Gate >= 0 }
 
-// Judge searches for each part of a prompt that could be its question. The most convincing part comes first.
-func Judge(ix *index.Index, prompt string, options Options, thresholds Thresholds) ([]Verdict, error) {
+// Gate searches for each part of a prompt that could be its question. The most convincing part comes first.
+func Gate(ix *index.Index, prompt string, options Options, thresholds Thresholds) ([]Verdict, error) {
 	var verdicts []Verdict
 	for _, part := range partsOf(prompt) {
 		s := newSearch(ix, part.text, options)
@@ -41,15 +41,15 @@ func Judge(ix *index.Index, prompt string, options Options, thresholds Threshold
 		if err != nil {
 			return nil, err
 		}
-		verdicts = append(verdicts, s.judge(part, ranked, thresholds))
+		verdicts = append(verdicts, s.gate(part, ranked, thresholds))
 	}
 	slices.SortStableFunc(verdicts, func(a, b Verdict) int { return cmp.Compare(b.Gate, a.Gate) })
 	return verdicts, nil
 }
 
-func (s *search) judge(part part, ranked []*candidate, thresholds Thresholds) Verdict {
+func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Verdict {
 	const closed = -100
-	hits, candidates := s.hits(ranked, max(s.Limit, judged))
+	hits, candidates := s.hits(ranked, max(s.Limit, gated))
 	v := Verdict{Part: part.text, Gate: closed, Candidates: hits, Cut: make([]string, len(hits))}
 	for i := range hits {
 		features := s.gateFeaturesOf(candidates[i], ranked[len(ranked)/2].score, part.whole)
@@ -57,7 +57,7 @@ func (s *search) judge(part part, ranked []*candidate, thresholds Thresholds) Ve
 		if s.asksForADay(candidates[i]) {
 			hits[i].Gate, hits[i].Coverage = max(hits[i].Gate, 0), 1
 		}
-		if i < judged {
+		if i < gated {
 			v.Gate = max(v.Gate, hits[i].Gate)
 		}
 	}

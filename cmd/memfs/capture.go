@@ -17,9 +17,9 @@ func (a *app) captureCommand() *cobra.Command {
 		Long:      "Turn capture off or on, on this machine. Recall goes on either way.\nTo keep one session out from its start, run the host with MEMFS_CAPTURE=off.",
 		ValidArgs: []string{"on", "off"},
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
-		RunE: a.onMemory(func(_ context.Context, m *memfs.Memory, args []string) error {
+		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, args []string) error {
 			project = cmp.Or(project, memfs.ProjectOf(cwd()))
-			if err := m.SetCapture(project, session, args[0] == "on"); err != nil {
+			if err := m.SetCapture(ctx, project, session, args[0] == "on"); err != nil {
 				return err
 			}
 			subject := cmp.Or(session, project, "the home folder")

@@ -20,7 +20,10 @@ func (a *app) checkCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, _ []string) error {
 			if log {
-				reports := m.CheckLog(20)
+				reports, err := m.CheckLog(20)
+				if err != nil {
+					return err
+				}
 				return a.report(map[string]any{"reports": reports}, func() { printCheckReports(reports...) })
 			}
 			reply, err := io.ReadAll(os.Stdin)

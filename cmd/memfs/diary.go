@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memfs"
-	"memfs/cmd/memfs/internal/shell"
+	"memfs/internal/shell"
 )
 
 func (a *app) diaryCommand() *cobra.Command {

@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"memfs"
-	"memfs/cmd/memfs/internal/host"
+	"memfs/internal/advice"
+	"memfs/internal/host"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -27,7 +28,7 @@ func (a *app) doctorCommand() *cobra.Command {
 				findings = m.Doctor(command.Context())
 				target, _ = targetOf(m) // under `go run` the hosts' own binaries are still checked
 			} else {
-				findings = []memfs.Finding{memfs.FindingOf("folder", err)}
+				findings = []memfs.Finding{advice.FindingOf("folder", err)}
 			}
 			for _, h := range host.All() {
 				findings = append(findings, h.Examine(command.Context(), target)...)
@@ -35,7 +36,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			if err := a.report(map[string]any{"findings": findings}, func() { printFindings(findings) }); err != nil {
 				return err
 			}
-			if slices.ContainsFunc(findings, func(f memfs.Finding) bool { return f.Level == memfs.Broken }) {
+			if slices.ContainsFunc(findings, func(f memfs.Finding) bool { return f.Level == advice.Broken }) {
 				return errors.New("something is broken; the fixes are above")
 			}
 			return nil
@@ -46,7 +47,7 @@ func (a *app) doctorCommand() *cobra.Command {
 func printFindings(findings []memfs.Finding) {
 	for _, f := range findings {
 		look := highlight
-		if f.Level == memfs.Fine || f.Level == memfs.Notice {
+		if f.Level == advice.Fine || f.Level == advice.Notice {
 			look = faint
 		}
 		fmt.Printf("%s %s: %s\n", look.of(fmt.Sprintf("%-7s", f.Level)), cited.of(f.Subject), printable(f.Message))

@@ -19,7 +19,10 @@ func (a *app) explainCommand() *cobra.Command {
 		Short: "Show why the last prompt got what it got",
 		Args:  cobra.NoArgs,
 		RunE: a.onMemory(func(_ context.Context, m *memfs.Memory, _ []string) error {
-			latest := m.Explain(session, 1)
+			latest, err := m.Explain(session, 1)
+			if err != nil {
+				return err
+			}
 			if len(latest) == 0 {
 				return a.report(struct{}{}, func() { note("the hook has seen no prompt yet; `memfs doctor` checks that it is installed") })
 			}

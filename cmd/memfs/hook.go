@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memfs"
-	"memfs/cmd/memfs/internal/host"
+	"memfs/internal/host"
 )
 
 // Past these the hook gives up in silence. Hosts send their event at once, and are set up to wait
@@ -72,8 +73,8 @@ func runHook(dir string) {
 	m, err := open(dir)
 	if err == nil {
 		var response memfs.Response
+		call.Deliver = func(r memfs.Response) error { return writeAnswer(call.Answer(r)) }
 		response, err = m.Handle(context.Background(), call.Event)
-		_, _ = os.Stdout.Write(call.Answer(response)) // a host that has gone needs no answer
 		if response.Notice != "" {
 			note("check failed: %s", strings.TrimSpace(response.Notice))
 		}
@@ -81,4 +82,15 @@ func runHook(dir string) {
 	if err != nil {
 		note("hook: %v", err)
 	}
+}
+
+// writeAnswer fails if nobody is listening. Go puts the null device in place of a stdout that is closed.
+func writeAnswer(answer []byte) error {
+	out, outErr := os.Stdout.Stat()
+	null, nullErr := os.Stat(os.DevNull)
+	if outErr == nil && nullErr == nil && os.SameFile(out, null) {
+		return errors.New("the host is not reading the answer")
+	}
+	_, err := os.Stdout.Write(answer)
+	return err
 }

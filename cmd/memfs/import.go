@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"memfs"
-	"memfs/internal/sources"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -19,7 +18,7 @@ func (a *app) importCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "import [PATH...]",
 		Short:   "Take in transcripts, exports, other tools' memories, or another copy of the folder",
-		Long:    "Take in what is not here yet. A PATH may be:\n  " + strings.ReplaceAll(sources.Kinds, "; ", "\n  "),
+		Long:    "Take in what is not here yet. A PATH may be:\n  " + strings.ReplaceAll(memfs.ImportKinds, "; ", "\n  "),
 		Example: "  memfs import --hosts --dry-run\n  memfs import ~/Downloads/chatgpt-export.zip",
 		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, args []string) error {
 			if options.Paths = args; len(args) == 0 && !options.Hosts {

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memfs"
-	"memfs/cmd/memfs/internal/host"
+	"memfs/internal/host"
 )
 
 var hostNames = []string{"dsh", "claude-code", "codex", "gemini"}

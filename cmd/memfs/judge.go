@@ -20,10 +20,16 @@ func (a *app) judgeCommand() *cobra.Command {
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		RunE: a.onMemory(func(_ context.Context, m *memfs.Memory, args []string) error {
 			if append(args, "status")[0] == "status" {
-				status := m.JudgeStatus()
+				status, err := m.JudgeStatus()
+				if err != nil {
+					return err
+				}
 				return a.report(status, func() { printJudgeStatus(status) })
 			}
-			entries := m.JudgeLog(limit)
+			entries, err := m.JudgeLog(limit)
+			if err != nil {
+				return err
+			}
 			return a.report(map[string]any{"decisions": entries}, func() {
 				for _, e := range entries {
 					fmt.Printf("%s %-6s %s, $%.6f, %d ms, threshold %.2f\n", e.Time, e.Gate, cmp.Or(e.Error, "answered"), e.CostUSD, e.LatencyMS, e.Threshold)

@@ -43,7 +43,7 @@ func (a *app) pluginCommand() *cobra.Command {
 				return runSlashCommand(ctx, m, request)
 			}
 			if tool, ok := tools.Named(request.Tool); ok {
-				text, err := tool.Run(tools.Call{Context: ctx, Memory: m, Cwd: request.Cwd, Session: request.Session}, request.Arguments)
+				text, err := tool.Run(ctx, m.ForModel(request.Cwd, request.Session), request.Arguments)
 				fmt.Print(text)
 				return err
 			}

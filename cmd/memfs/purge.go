@@ -3,11 +3,13 @@ package main
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
+
+	"memfs/internal/advice"
 
 	"github.com/spf13/cobra"
 
@@ -23,19 +25,22 @@ func (a *app) purgeCommand() *cobra.Command {
 		Long:  "Remove the text from every file and cache that memfs wrote on this machine, and name\nwhatever still holds it. Other machines follow when they see the purge. It cannot be undone.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, args []string) error {
-			if options.ID = append(args, "")[0]; options.ID+options.Session+options.Project == "" && !options.AllWriters {
+			options.ID = append(args, "")[0]
+			if options.ID+options.Session+options.Project == "" && !options.AllWriters {
 				return usagef("give an id, --session or --project")
 			}
 			if !yes && !options.DryRun {
-				if err := confirmPurge(ctx, m, options); err != nil {
+				shown, err := confirmPurge(ctx, m, options)
+				if err != nil {
 					return err
 				}
+				options.Shown = &shown
 			}
 			result, err := m.Purge(ctx, options)
 			if err != nil {
 				return err
 			}
-			return a.report(result, func() { printPurged(result, options.DryRun) })
+			return a.report(result, func() { printPurged(os.Stdout, result, options.DryRun) })
 		}),
 	}
 	flags := command.Flags()
@@ -47,30 +52,31 @@ func (a *app) purgeCommand() *cobra.Command {
 	return command
 }
 
-func confirmPurge(ctx context.Context, m *memfs.Memory, options memfs.PurgeOptions) error {
+func confirmPurge(ctx context.Context, m *memfs.Memory, options memfs.PurgeOptions) (memfs.Purged, error) {
 	options.DryRun = true
-	preview, err := m.Purge(ctx, options)
+	plan, err := m.Purge(ctx, options)
 	if err != nil {
-		return err
+		return plan, err
 	}
-	for _, quote := range preview.Quotes {
-		fmt.Fprintln(os.Stderr, indent(oneLine(quote)))
-	}
-	fmt.Fprintf(os.Stderr, "Purge this from %s and %s, for good? [y/N] ", count(preview.Records, "record"), count(preview.Turns, "turn"))
+	printPurged(os.Stderr, plan, true)
+	fmt.Fprint(os.Stderr, "Purge this, for good? [y/N] ")
 	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no input is no
 	if !slices.Contains([]string{"y", "yes", "是"}, strings.ToLower(strings.TrimSpace(answer))) {
-		return &memfs.UserError{Err: errors.New("nothing was purged"), Hint: "answer y, or pass --yes"}
+		return plan, advice.Errorf("answer y, or pass --yes", "nothing was purged")
 	}
-	return nil
+	return plan, nil
 }
 
-func printPurged(p memfs.Purged, dryRun bool) {
+func printPurged(to io.Writer, p memfs.Purged, dryRun bool) {
 	verb := "Purged"
 	if dryRun {
 		verb = "Would purge"
 	}
-	fmt.Printf("%s %s and %s.\n", verb, count(p.Records, "record"), count(p.Turns, "turn"))
-	for _, line := range slices.Concat(p.Quotes, p.Report()) {
-		fmt.Println(indent(printable(line)))
+	fmt.Fprintf(to, "%s %s and %s.\n", verb, count(p.Records, "record"), count(p.Turns, "turn"))
+	for _, quote := range p.Quotes {
+		fmt.Fprintln(to, indent("> "+printable(quote)))
+	}
+	for _, line := range p.Lines() {
+		fmt.Fprintln(to, indent(printable(line)))
 	}
 }

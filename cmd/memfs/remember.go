@@ -27,6 +27,9 @@ func (a *app) rememberCommand() *cobra.Command {
 			return a.report(saved, func() {
 				fmt.Println(cited.of(saved.ID), faint.of(saved.Type+", "+cmp.Or(saved.Project, memfs.GlobalScope)))
 				field("supersedes", strings.Join(saved.Supersedes, " "))
+				if saved.OnlyHere {
+					note("outside %s the old memory still holds; --scope global replaces it everywhere", saved.Project)
+				}
 				field("conflicts", strings.Join(saved.Conflicts, " "))
 				field("review", saved.Review)
 			})

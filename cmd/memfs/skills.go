@@ -20,15 +20,19 @@ func (a *app) skillsCommand() *cobra.Command {
 		Long:  "List the indexed skills, or one skill's rules. A host's skills are indexed when a session starts,\nand SKILL.md files in the folder also by consolidate.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, args []string) error {
+			skills, err := m.Skills()
+			if err != nil {
+				return err
+			}
 			if len(args) == 0 {
-				return a.report(map[string]any{"skills": m.Skills()}, func() { printSkills(m.Skills()) })
+				return a.report(map[string]any{"skills": skills}, func() { printSkills(skills) })
 			}
 			rules, err := m.List(ctx, memfs.ListOptions{Tag: args[0], All: history})
 			if err != nil {
 				return err
 			}
 			rules = slices.DeleteFunc(rules, func(r memfs.Record) bool { return r.Origin != archive.FromSkill })
-			if len(rules) == 0 && !slices.ContainsFunc(m.Skills(), func(s memfs.Skill) bool { return s.Name == args[0] }) {
+			if len(rules) == 0 && !slices.ContainsFunc(skills, func(s memfs.Skill) bool { return s.Name == args[0] }) {
 				return &memfs.UserError{Err: fmt.Errorf("no skill is named %s", args[0]), Hint: "`memfs skills` lists them, each by the name of its folder"}
 			}
 			return a.report(map[string]any{"records": rules}, func() {

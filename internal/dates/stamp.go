@@ -28,28 +28,35 @@ func (s Stamp) String() string {
 	if s.Clock == 0 || s.Day == 0 {
 		return s.Day.String()
 	}
-	return s.Day.midnight().Add(time.Duration(s.Clock-1) * time.Second).Format("2006-01-02T15:04:05")
+	return s.Day.midnight().Add(time.Duration(s.Clock-1) * time.Second).Format(clockLayout)
 }
 
 // ParseStamp reads the value of a time field. A time with an offset keeps its own date;
 // UTC ("Z") and Unix times say nothing about where the writer was, and are taken to this machine's zone.
 func ParseStamp(value string) Stamp {
+	stamp, _ := ParseZoned(value)
+	return stamp
+}
+
+// ParseZoned is ParseStamp with the stamp's offset, which is "" unless the value names an instant.
+func ParseZoned(value string) (stamp Stamp, zone string) {
 	if t, err := time.Parse(time.RFC3339, value); err == nil {
-		if strings.HasSuffix(value, "Z") {
-			t = t.Local()
+		if !strings.HasSuffix(value, "Z") {
+			return StampOf(t), value[len(value)-len(zoneLayout):]
 		}
-		return StampOf(t)
+		return StampOf(t.Local()), ZoneOf(t.Local())
 	}
-	if t, err := time.Parse("2006-01-02T15:04:05", value); err == nil {
-		return StampOf(t)
+	if t, err := time.Parse(clockLayout, value); err == nil {
+		return StampOf(t), ""
 	}
 	if n, err := strconv.ParseFloat(value, 64); err == nil && n > 1e8 && n < 1e13 {
 		if n > 1e11 {
 			n /= 1000
 		}
-		return StampOf(time.Unix(int64(n), 0))
+		t := time.Unix(int64(n), 0)
+		return StampOf(t), ZoneOf(t)
 	}
-	return ReadTitle(value, 0).Stamp
+	return ReadTitle(value, 0).Stamp, ""
 }
 
 // A Title is what a heading, a file's name or the start of a line says about time.

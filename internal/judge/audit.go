@@ -38,6 +38,6 @@ func (j Judge) audit(entry *Entry, candidates []Candidate, took time.Duration, f
 }
 
 // Log returns the latest decisions, the latest first.
-func (j Judge) Log(limit int) []Entry {
+func (j Judge) Log(limit int) ([]Entry, error) {
 	return ringlog.Latest(filepath.Join(j.Dir, "log"), limit, func(Entry) bool { return true })
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"memfs/archive"
 )
 
 // Append adds a row. A log that is over the limit first replaces its predecessor.
@@ -27,11 +29,14 @@ func Append(path string, row []byte, limit int64) error {
 	return errors.Join(err, file.Close())
 }
 
-// Latest returns up to limit rows that keep accepts, the latest first.
-func Latest[T any](path string, limit int, keep func(T) bool) []T {
+// Latest returns up to limit rows that keep accepts, the latest first. A row that a crash tore is passed over.
+func Latest[T any](path string, limit int, keep func(T) bool) ([]T, error) {
 	rows := []T{}
 	for _, name := range []string{path, path + ".old"} {
-		data, _ := os.ReadFile(name) // no log, no rows
+		data, err := archive.ReadIfAny(name)
+		if err != nil {
+			return nil, err
+		}
 		for _, line := range slices.Backward(bytes.Split(data, []byte("\n"))) {
 			var row T
 			if len(rows) < limit && json.Unmarshal(line, &row) == nil && keep(row) {
@@ -39,5 +44,5 @@ func Latest[T any](path string, limit int, keep func(T) bool) []T {
 			}
 		}
 	}
-	return rows
+	return rows, nil
 }

@@ -116,6 +116,23 @@ func (ms Matches) Covers(group string, span Span) bool {
 	return slices.ContainsFunc(ms, func(m Match) bool { return m.Start <= span.Start && span.End <= m.End && m.Is(group) })
 }
 
+// HasPhrase reports whether folded text holds a phrase: an English one as whole words, a Chinese one anywhere.
+func HasPhrase(s, phrase string) bool {
+	for from := 0; ; from++ {
+		at := strings.Index(s[from:], phrase)
+		if at < 0 {
+			return false
+		}
+		from += at
+		end := from + len(phrase)
+		joinsBefore := from > 0 && isLatin(s[from-1]) && isLatin(s[from])
+		joinsAfter := end < len(s) && isLatin(s[end-1]) && isLatin(s[end])
+		if !joinsBefore && !joinsAfter {
+			return true
+		}
+	}
+}
+
 // firstUnit returns the Latin word, or else the single character, that s starts with.
 func firstUnit(s string) string {
 	end := 0

@@ -137,10 +137,10 @@ func (ix *Index) Doc(number int) (Doc, error) {
 	return one[0], err
 }
 
-func (ix *Index) chunkOf(number int) *chunk { return &ix.chunks[ix.runOf(number)] }
+func (ix *Index) chunkOf(number int) *chunk { return &ix.chunks[ix.chunkNumber(number)] }
 
-func (ix *Index) runOf(number int) int {
-	return sort.Search(len(ix.chunks), func(i int) bool { return ix.Run(i).End > number })
+func (ix *Index) chunkNumber(number int) int {
+	return sort.Search(len(ix.chunks), func(i int) bool { return ix.Range(i).End > number })
 }
 
 // Read returns a passage as its file holds it now, or archive.ErrMoved.
@@ -148,7 +148,7 @@ func (ix *Index) Read(number int, d Doc) (archive.Passage, error) {
 	c := ix.chunkOf(number)
 	path := ix.files[c.File].Path
 	p, err := ix.reader.Read(archive.Citation{
-		Path: path, Chunk: c.extent(), Form: d.Form, Sum: d.Sum, Scoped: d.Project != 0,
+		Path: path, Chunk: c.bounds(), Form: d.Form, Sum: d.Sum, Scoped: d.Project != 0,
 		Place: archive.Place{Offset: int(d.offset), Size: int(d.size), Piece: int(d.piece), Masked: d.masked},
 	})
 	if err != nil {
@@ -159,21 +159,21 @@ func (ix *Index) Read(number int, d Doc) (archive.Passage, error) {
 	return p, nil
 }
 
-// A Run is the passages of one chunk.
-type Run struct {
+// A Range is the numbers of one chunk's passages.
+type Range struct {
 	Start, End int
-	// Order sorts runs by path and position. Numbers depend on the history of the index; ties must not.
+	// Order sorts chunks by path and position. Numbers depend on the history of the index; ties must not.
 	Order uint64
 }
 
-// Runs returns how many runs there are.
-func (ix *Index) Runs() int { return len(ix.chunks) }
+// ChunkCount returns how many chunks there are. They are numbered in the order of their passages' numbers.
+func (ix *Index) ChunkCount() int { return len(ix.chunks) }
 
-// Run returns a run. Runs are in the order of their passages' numbers, and leave out those that are gone.
-func (ix *Index) Run(i int) Run {
+// Range returns the passages of a chunk, by its number.
+func (ix *Index) Range(i int) Range {
 	c := &ix.chunks[i]
 	start := int(ix.bases[c.Segment] + c.First)
-	return Run{start, start + int(c.Count), uint64(c.File)<<32 | uint64(c.Offset)}
+	return Range{start, start + int(c.Count), uint64(c.File)<<32 | uint64(c.Offset)}
 }
 
 // MonthKey is the term of every passage dated in that month of any year.

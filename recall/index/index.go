@@ -15,7 +15,7 @@ import (
 	"memfs/archive"
 )
 
-// An Index is a view of the index as it was opened or last updated. It is not safe for concurrent use.
+// An Index is the index as it was opened or last updated. It is not safe for concurrent use.
 type Index struct {
 	folder *archive.Folder
 	dir    string
@@ -25,11 +25,11 @@ type Index struct {
 	moved map[string]bool
 	// scanProblems are those of the last scan; the others are kept in the manifest.
 	scanProblems []archive.Problem
-	view
+	contents
 }
 
-// view is the manifest and what follows from it.
-type view struct {
+// contents is the manifest and what follows from it.
+type contents struct {
 	loaded uint64 // the manifest's checksum
 	// ahead is set once something has been indexed in memory only, which no manifest may name.
 	ahead    bool
@@ -79,7 +79,7 @@ func (ix *Index) load() {
 
 func (ix *Index) clear() {
 	ix.Close()
-	ix.view = view{}
+	ix.contents = contents{}
 	ix.derive()
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 // version changes with the layout, and with anything that makes the same file give other passages or terms.
-const version = 2
+const version = 3
 
 const manifestName = "manifest"
 
@@ -31,8 +31,8 @@ type chunk struct {
 	TextBytes         uint32
 }
 
-func (c *chunk) extent() archive.Extent {
-	return archive.Extent{Offset: int64(c.Offset), Size: int(c.Size), Line: int(c.Line), Sum: c.Sum}
+func (c *chunk) bounds() archive.Bounds {
+	return archive.Bounds{Offset: int64(c.Offset), Size: int(c.Size), Line: int(c.Line), Sum: c.Sum}
 }
 
 // A file is the manifest's entry for a file.

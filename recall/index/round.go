@@ -30,7 +30,7 @@ type round struct {
 type reading struct {
 	file
 	// kept holds the file's chunks that are indexed already, by their place in the manifest.
-	kept    map[int]archive.Extent
+	kept    map[int]archive.Bounds
 	jobs    []*job
 	failure *archive.Problem
 }
@@ -83,7 +83,7 @@ func (r *round) chunksOf(changes []change) map[int][]int {
 }
 
 func (r *round) read(c change, old []int) *reading {
-	result := &reading{file: file{File: c.File}, kept: make(map[int]archive.Extent, len(old))}
+	result := &reading{file: file{File: c.File}, kept: make(map[int]archive.Bounds, len(old))}
 	if !c.Stamp.Settled(r.started) {
 		result.doubt = unsettled
 	}
@@ -109,7 +109,7 @@ func (r *round) read(c change, old []int) *reading {
 			result.doubt |= unfinished
 			for _, places := range reusable { // they may yet be found, and are checked before they are shown
 				for _, i := range places {
-					result.kept[i] = r.ix.chunks[i].extent()
+					result.kept[i] = r.ix.chunks[i].bounds()
 				}
 			}
 			break
@@ -118,7 +118,7 @@ func (r *round) read(c change, old []int) *reading {
 		result.lastContext = next.Context
 		id := identity{next.Sum, uint32(xxhash.Sum64String(next.Context))}
 		if places := reusable[id]; len(places) > 0 {
-			result.kept[places[0]], reusable[id] = next.Extent, places[1:]
+			result.kept[places[0]], reusable[id] = next.Bounds, places[1:]
 			continue
 		}
 		j := &job{source: next, chunk: chunk{Sum: id.sum, ContextSum: id.context, Offset: uint32(next.Offset), Size: uint32(next.Size), Line: uint32(next.Line)}}
@@ -137,25 +137,25 @@ func (r *round) skipUnchanged(c change, old []int, result *reading) (from archiv
 	if known.doubt&unfinished != 0 || c.Stamp.Size <= known.Stamp.Size && c.Stamp != known.Stamp {
 		return from, old
 	}
-	extents := make([]archive.Extent, len(old))
+	bounds := make([]archive.Bounds, len(old))
 	for i, place := range old {
-		extents[i] = r.ix.chunks[place].extent()
+		bounds[i] = r.ix.chunks[place].bounds()
 	}
-	last, check := len(old)-1, extents
+	last, check := len(old)-1, bounds
 	own := archive.IsOwn(c.Path) // which memfs only appends to, or replaces whole
 	if !r.Thorough && (own || known.Stamp.Size > largestChecked) && c.Stamp.Inode == known.Stamp.Inode {
-		check = extents[last:]
+		check = bounds[last:]
 	}
 	if !r.ix.folder.Holds(c.Path, check) {
 		return from, old
 	}
-	if len(check) < len(extents) && !own {
+	if len(check) < len(bounds) && !own {
 		result.doubt |= unverified
 	}
 	for i, place := range old[:last] {
-		result.kept[place] = extents[i]
+		result.kept[place] = bounds[i]
 	}
-	return archive.Chunk{Extent: extents[last], Context: known.lastContext}, old[last:]
+	return archive.Chunk{Bounds: bounds[last], Context: known.lastContext}, old[last:]
 }
 
 // apply replaces the index's files, chunks and problems by those of the listing.

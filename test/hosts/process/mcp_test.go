@@ -95,15 +95,15 @@ func TestEachTool(t *testing.T) {
 func TestMistakesAreToldToTheModel(t *testing.T) {
 	h := newHome(t)
 	c := h.connect("shop")
-	c.call("recall", nil, `error: recall needs the argument "query"`)
-	c.call("recall", arguments{"q": "van"}, `error: recall has no argument "q"`)
+	c.call("recall", nil, `error: the arguments do not fit the schema: validating root: required: missing properties: ["query"]`)
+	c.call("recall", arguments{"q": "van"}, "error: the arguments do not fit")
 	c.call("recall", arguments{"query": 7}, "error: the arguments do not fit")
 	c.call("remember", arguments{"text": " "}, "error: ")
 	c.call("view", arguments{"id": "mem-nothing"}, "error: ")
 
 	id := h.connect("studio").remember(arguments{"text": "The kiln runs on gas."})
 	c.call("recall", arguments{"query": "kiln"}, "No memory fits")
-	c.call("forget", arguments{"id": id}, "error: "+id+" belongs to another project")
+	c.call("forget", arguments{"id": id}, "error: no record or passage has the id "+id)
 
 	h.check(os.Rename(h.memory, h.memory+".away"))
 	c.call("status", nil, "error: ")

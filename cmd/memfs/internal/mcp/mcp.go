@@ -27,7 +27,7 @@ func Serve(ctx context.Context, version, cwd string, withJudge bool, open func()
 				m, err := open()
 				if err == nil {
 					defer m.Close()
-					text, err = tool.Run(tools.Call{Context: ctx, Memory: m, Cwd: cwd}, request.Params.Arguments)
+					text, err = tool.Run(ctx, m.ForModel(cwd, ""), request.Params.Arguments)
 				}
 				if err != nil {
 					text = err.Error()

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"memfs/cmd/memfs/internal/shell"
+	"memfs/internal/shell"
 )
 
 type cron struct{}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"memfs/cmd/memfs/internal/shell"
+	"memfs/internal/shell"
 )
 
 type taskScheduler struct{}

@@ -3,91 +3,101 @@
 package tools
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"memfs"
+	"memfs/internal/advice"
 )
 
 // A Tool is a verb with a description that teaches a model when to use it.
 type Tool struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	InputSchema schema `json:"inputSchema"`
-	ReadOnly    bool   `json:"-"`
+	Name        string             `json:"name"`
+	Description string             `json:"description"`
+	InputSchema *jsonschema.Schema `json:"inputSchema"`
+	ReadOnly    bool               `json:"-"`
 
-	run func(Call, arguments) (string, error)
+	run func(context.Context, *memfs.Memory, json.RawMessage) (string, error)
 }
 
-type schema struct {
-	Type        string            `json:"type"`
-	Description string            `json:"description,omitempty"`
-	Enum        []string          `json:"enum,omitempty"`
-	Items       *schema           `json:"items,omitempty"`
-	Properties  map[string]schema `json:"properties,omitzero"`
-	Required    []string          `json:"required,omitempty"`
-}
+// These are the arguments that have a few choices.
+type (
+	recordType string
+	scope      string
+)
 
-type properties = map[string]schema
-
-func object(p properties, required ...string) schema {
-	return schema{Type: "object", Properties: p, Required: required}
-}
-
-func text(description string, choices ...string) schema {
-	return schema{Type: "string", Description: description, Enum: choices}
-}
-
-func texts(description string) schema {
-	return schema{Type: "array", Description: description, Items: &schema{Type: "string"}}
-}
-
-// arguments holds those of all tools.
-type arguments struct {
-	Text, Query, ID, Type, Scope, Supersedes, Tag string
-	Tags, Aliases, IDs                            []string
-	Limit                                         int
-	All, Cascade                                  bool
-	Pinned                                        *bool
-}
-
-// A Call is the setting in which a model uses a tool.
-type Call struct {
-	Context      context.Context
-	Memory       *memfs.Memory
-	Cwd, Session string
-}
-
-// Run checks the arguments, which not every host does, and runs the tool.
-func (t Tool) Run(c Call, raw json.RawMessage) (string, error) {
-	var given map[string]json.RawMessage
-	var args arguments
-	if len(bytes.TrimSpace(raw)) > 0 {
-		if err := errors.Join(json.Unmarshal(raw, &given), json.Unmarshal(raw, &args)); err != nil {
-			return "", fmt.Errorf("the arguments do not fit the schema: %w", err)
+// newTool takes the schema from the type of the verb's arguments.
+func newTool[Arguments any](name, description string, verb func(context.Context, *memfs.Memory, Arguments) (string, error)) Tool {
+	types := &jsonschema.Schema{Type: "string"}
+	for _, t := range memfs.Types() {
+		types.Enum = append(types.Enum, t)
+	}
+	schema, err := jsonschema.For[Arguments](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[recordType](): types,
+		reflect.TypeFor[scope]():      {Type: "string", Enum: []any{memfs.GlobalScope, memfs.ProjectScope}},
+	}})
+	if err != nil {
+		panic(err) // the types are ours, and a test makes every tool
+	}
+	for _, property := range schema.Properties {
+		if len(property.Types) > 0 { // not every host takes "null or a list"
+			property.Type, property.Types = property.Types[len(property.Types)-1], nil
 		}
 	}
-	for name := range given {
-		if _, known := t.InputSchema.Properties[name]; !known {
-			return "", fmt.Errorf("%s has no argument %q; it takes: %s", t.Name, name, strings.Join(slices.Sorted(maps.Keys(t.InputSchema.Properties)), ", "))
-		}
+	if schema.Properties == nil { // nor an object that does not list them
+		schema.Properties = map[string]*jsonschema.Schema{}
 	}
-	for _, name := range t.InputSchema.Required {
-		if given[name] == nil {
-			return "", fmt.Errorf("%s needs the argument %q", t.Name, name)
+	run := func(ctx context.Context, m *memfs.Memory, raw json.RawMessage) (string, error) {
+		var arguments Arguments
+		if err := json.Unmarshal(raw, &arguments); err != nil {
+			return "", err
 		}
+		return verb(ctx, m, arguments)
 	}
-	result, err := t.run(c, args)
-	if known, ok := errors.AsType[*memfs.UserError](err); ok {
-		err = fmt.Errorf("%w; %s", err, known.Hint)
+	return Tool{Name: name, Description: description, InputSchema: schema, run: run}
+}
+
+func (t Tool) readOnly() Tool {
+	t.ReadOnly = true
+	return t
+}
+
+// Run checks the arguments, which not every host does, and runs the tool. The memory must be ForModel.
+func (t Tool) Run(ctx context.Context, m *memfs.Memory, raw json.RawMessage) (string, error) {
+	if len(raw) == 0 {
+		raw = json.RawMessage("{}")
+	}
+	if err := t.check(raw); err != nil {
+		names := strings.Join(t.InputSchema.PropertyOrder, ", ")
+		return "", fmt.Errorf("the arguments do not fit the schema: %w; %s takes: %s", err, t.Name, names)
+	}
+	result, err := t.run(ctx, m, raw)
+	if hint := advice.HintOf(err); hint != "" {
+		err = fmt.Errorf("%w; %s", err, hint)
 	}
 	return result, err
+}
+
+func (t Tool) check(raw json.RawMessage) error {
+	var given map[string]any
+	err := json.Unmarshal(raw, &given)
+	resolved, resolveErr := t.InputSchema.Resolve(nil)
+	if err := errors.Join(err, resolveErr); err != nil {
+		return err
+	}
+	// Models send null or "" for what they mean to leave out.
+	maps.DeleteFunc(given, func(name string, value any) bool {
+		return value == nil || value == "" && !slices.Contains(t.InputSchema.Required, name)
+	})
+	return resolved.Validate(given)
 }
 
 // Named returns a tool, if there is one of that name.

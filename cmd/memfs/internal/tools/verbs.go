@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
@@ -18,92 +19,78 @@ func asJSON(value any, err error) (string, error) {
 }
 
 // block shows stored text as the hook does, so that it stays data and is never captured again.
-func block(c Call, items []protocol.Item, whenEmpty string) string {
-	rendered, _ := protocol.Message{Language: cmp.Or(c.Memory.Settings.Language, "en"), Items: items}.Render(c.Memory.Settings.BudgetTokens)
-	return cmp.Or(rendered, whenEmpty)
+func block(m *memfs.Memory, items []protocol.Item) string {
+	message := protocol.Message{Language: cmp.Or(m.Settings.Language, "en"), Items: items}
+	rendered, _ := message.Render(m.Settings.BudgetTokens)
+	return rendered
 }
+
+// hidden stands for the words of a memory that was forgotten.
+const hidden = "(hidden)"
 
 func itemOf(r memfs.Record) protocol.Item {
 	about := []string{r.Type, r.Status, r.EventTime, fmt.Sprintf("%s:%d", r.Path, r.Line)}
 	if r.Pinned {
 		about = append(about, "pinned")
 	}
-	return protocol.Item{ID: r.ID, Text: r.Quote, About: about, Conditions: r.Conditions, Conflicts: r.Conflicts}
+	return protocol.Item{ID: r.ID, Text: cmp.Or(r.Quote, hidden), About: about, Conditions: r.Conditions, Conflicts: r.Conflicts}
 }
 
-func remember(c Call, a arguments) (string, error) {
-	if a.Supersedes != "" {
-		if _, err := visible(c, a.Supersedes); err != nil {
-			return "", err
-		}
-	}
-	return asJSON(c.Memory.Remember(c.Context, a.Text, memfs.RememberOptions{
-		Type: a.Type, Tags: a.Tags, Aliases: a.Aliases, Scope: a.Scope, Supersedes: a.Supersedes, Cwd: c.Cwd, Session: c.Session,
+func remember(ctx context.Context, m *memfs.Memory, a rememberArguments) (string, error) {
+	return asJSON(m.Remember(ctx, a.Text, memfs.RememberOptions{
+		Type: string(a.Type), Tags: a.Tags, Aliases: a.Aliases, Scope: string(a.Scope), Supersedes: a.Supersedes,
 	}))
 }
 
-func recall(c Call, a arguments) (string, error) {
-	c.Memory.Settings.TopK = min(max(cmp.Or(a.Limit, 5), 1), 20)
-	result, err := c.Memory.Recall(c.Context, a.Query, memfs.RecallOptions{Cwd: c.Cwd, Session: c.Session})
+func recall(ctx context.Context, m *memfs.Memory, a recallArguments) (string, error) {
+	m.Settings.TopK = min(max(cmp.Or(a.Limit, 5), 1), 20)
+	result, err := m.Recall(ctx, a.Query, memfs.RecallOptions{})
 	var items []protocol.Item
 	for _, hit := range result.Hits {
-		items = append(items, memfs.ItemOf(hit))
+		items = append(items, memfs.ItemsOf(hit)...)
 	}
-	found := block(c, items, "No memory fits. Other words, or the other language, may find one.")
+	found := cmp.Or(block(m, items), "No memory fits. Other words, or the other language, may find one.")
 	if result.Degraded != "" {
 		found += "\nThe judge was not available (" + result.Degraded + "); this is the local order."
 	}
 	return found, err
 }
 
-func list(c Call, a arguments) (string, error) {
-	project := memfs.ProjectOf(c.Cwd)
-	records, err := c.Memory.List(c.Context, memfs.ListOptions{All: a.All, Type: a.Type, Tag: a.Tag, Project: project, OnlyGlobal: project == ""})
+func list(ctx context.Context, m *memfs.Memory, a listArguments) (string, error) {
+	records, err := m.List(ctx, memfs.ListOptions{All: a.All, Type: string(a.Type), Tag: a.Tag})
 	var items []protocol.Item
 	for i := len(records) - 1; i >= 0 && len(items) < cmp.Or(a.Limit, 20); i-- {
 		items = append(items, itemOf(records[i]))
 	}
-	return fmt.Sprintf("%d records, the latest first.\n%s", len(records), block(c, items, "")), err
+	return fmt.Sprintf("%d records, the latest first.\n%s", len(records), block(m, items)), err
 }
 
-// visible keeps a model from reading or changing another project's memory by its id.
-func visible(c Call, id string) (memfs.Inspection, error) {
-	found, err := c.Memory.Inspect(c.Context, id)
-	if err == nil && found.Project != "" && !strings.EqualFold(found.Project, memfs.ProjectOf(c.Cwd)) && found.Project != archive.SessionScope(c.Session) {
-		err = fmt.Errorf("%s belongs to another project", id)
-	}
-	return found, err
-}
-
-func view(c Call, a arguments) (string, error) {
-	found, err := visible(c, a.ID)
+func view(ctx context.Context, m *memfs.Memory, a named) (string, error) {
+	found, err := m.Inspect(ctx, a.ID)
 	if err != nil {
 		return "", err
 	}
 	items := []protocol.Item{itemOf(found.Record)}
 	for _, step := range found.History {
 		if step.Other != "" && !step.Undone {
-			items = append(items, protocol.Item{ID: step.Other, Text: step.OtherQuote, About: []string{step.Relation(), step.Time}})
+			about := []string{step.Relation(), step.Time}
+			items = append(items, protocol.Item{ID: step.Other, Text: cmp.Or(step.OtherQuote, hidden), About: about})
 		}
 	}
 	for _, hit := range found.Surroundings {
-		if hit.Passage.Role != archive.Tool && hit.Text != found.Quote && (hit.Project == "" || strings.EqualFold(hit.Project, memfs.ProjectOf(c.Cwd))) {
-			item := memfs.ItemOf(hit)
+		if hit.Passage.Role == archive.Tool || hit.Text == found.Quote {
+			continue
+		}
+		for _, item := range memfs.ItemsOf(hit) {
 			item.About[0] = "around it"
 			items = append(items, item)
 		}
 	}
-	return block(c, items, ""), nil
+	return block(m, items), nil
 }
 
-// changing runs a verb on ids that the model may see, and reports the statuses that result.
-func changing(c Call, ids []string, verb func() (memfs.Change, error)) (string, error) {
-	for _, id := range ids {
-		if _, err := visible(c, id); err != nil {
-			return "", err
-		}
-	}
-	change, err := verb()
+// statuses reports how the records stand after a change.
+func statuses(change memfs.Change, err error) (string, error) {
 	var states []map[string]any
 	for _, r := range change.Records {
 		states = append(states, map[string]any{"id": r.ID, "status": r.Status, "pinned": r.Pinned})
@@ -111,28 +98,34 @@ func changing(c Call, ids []string, verb func() (memfs.Change, error)) (string, 
 	return asJSON(states, err)
 }
 
-func forget(c Call, a arguments) (string, error) {
-	return changing(c, []string{a.ID}, func() (memfs.Change, error) { return c.Memory.Forget(c.Context, a.ID) })
+func forget(ctx context.Context, m *memfs.Memory, a named) (string, error) {
+	return statuses(m.Forget(ctx, a.ID))
 }
 
-func restore(c Call, a arguments) (string, error) {
-	return changing(c, []string{a.ID}, func() (memfs.Change, error) { return c.Memory.Restore(c.Context, a.ID, a.Cascade) })
+func restore(ctx context.Context, m *memfs.Memory, a restoreArguments) (string, error) {
+	return statuses(m.Restore(ctx, a.ID, a.Cascade))
 }
 
-func merge(c Call, a arguments) (string, error) {
-	return changing(c, a.IDs, func() (memfs.Change, error) { return c.Memory.Merge(c.Context, a.IDs...) })
+func merge(ctx context.Context, m *memfs.Memory, a mergeArguments) (string, error) {
+	return statuses(m.Merge(ctx, a.IDs...))
 }
 
-func pin(c Call, a arguments) (string, error) {
-	return changing(c, []string{a.ID}, func() (memfs.Change, error) { return c.Memory.Pin(c.Context, a.ID, a.Pinned == nil || *a.Pinned) })
+func pin(ctx context.Context, m *memfs.Memory, a pinArguments) (string, error) {
+	return statuses(m.Pin(ctx, a.ID, a.Pinned == nil || *a.Pinned))
 }
 
-func diary(c Call, a arguments) (string, error) { return asJSON(c.Memory.Diary(c.Context, a.Text)) }
+func diary(ctx context.Context, m *memfs.Memory, a diaryArguments) (string, error) {
+	return asJSON(m.Diary(ctx, a.Text))
+}
 
-func status(c Call, _ arguments) (string, error) { return asJSON(c.Memory.Status()) }
+func status(_ context.Context, m *memfs.Memory, _ struct{}) (string, error) {
+	return asJSON(m.Status())
+}
 
-func judgeStatus(c Call, _ arguments) (string, error) { return asJSON(c.Memory.JudgeStatus(), nil) }
+func judgeStatus(_ context.Context, m *memfs.Memory, _ struct{}) (string, error) {
+	return asJSON(m.JudgeStatus())
+}
 
-func judgeLog(c Call, a arguments) (string, error) {
-	return asJSON(c.Memory.JudgeLog(min(cmp.Or(a.Limit, 10), 50)), nil)
+func judgeLog(_ context.Context, m *memfs.Memory, a limited) (string, error) {
+	return asJSON(m.JudgeLog(min(cmp.Or(a.Limit, 10), 50)))
 }

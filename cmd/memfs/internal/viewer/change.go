@@ -22,7 +22,7 @@ type order struct {
 
 type action func(context.Context, *memfs.Memory, order) (any, error)
 
-func actions() map[string]action {
+func (s *Server) actions() map[string]action {
 	return map[string]action{
 		"forget":  func(ctx context.Context, m *memfs.Memory, o order) (any, error) { return m.Forget(ctx, o.ID) },
 		"restore": func(ctx context.Context, m *memfs.Memory, o order) (any, error) { return m.Restore(ctx, o.ID, false) },
@@ -35,14 +35,26 @@ func actions() map[string]action {
 		"remember": func(ctx context.Context, m *memfs.Memory, o order) (any, error) {
 			return m.Remember(ctx, o.Text, memfs.RememberOptions{Scope: memfs.GlobalScope})
 		},
-		"purge": func(ctx context.Context, m *memfs.Memory, o order) (any, error) {
-			return m.Purge(ctx, memfs.PurgeOptions{ID: o.ID, DryRun: !o.Confirmed})
-		},
+		"purge": s.purge,
 		"consolidate": func(ctx context.Context, m *memfs.Memory, _ order) (any, error) {
 			result, err := m.Consolidate(ctx, memfs.ConsolidateOptions{})
 			return map[string]int{"added": len(result.Added)}, err
 		},
 	}
+}
+
+// purge destroys exactly what the dialog showed, if one did.
+func (s *Server) purge(ctx context.Context, m *memfs.Memory, o order) (any, error) {
+	options := memfs.PurgeOptions{ID: o.ID, DryRun: !o.Confirmed}
+	if o.Confirmed && o.ID != "" && o.ID == s.shownID {
+		options.Shown = &s.shown
+	}
+	result, err := m.Purge(ctx, options)
+	s.shown, s.shownID = memfs.Purged{}, ""
+	if err == nil && !o.Confirmed {
+		s.shown, s.shownID = result, o.ID
+	}
+	return result, err
 }
 
 func (s *Server) change(r *http.Request, act action) (any, error) {

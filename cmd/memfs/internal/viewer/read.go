@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -10,7 +11,8 @@ import (
 	"unicode/utf16"
 
 	"memfs"
-	"memfs/consolidate"
+	"memfs/internal/advice"
+	"memfs/internal/browse"
 	"memfs/recall"
 )
 
@@ -36,12 +38,12 @@ func (q query) number(name string) int {
 	return int(n)
 }
 
-func (q query) window(limit int) memfs.Window {
-	return memfs.Window{From: q.number("from"), Limit: limit}
+func (q query) window(limit int) browse.Window {
+	return browse.Window{From: q.number("from"), Limit: limit}
 }
 
-func (q query) timelineFilter() memfs.TimelineFilter {
-	return memfs.TimelineFilter{Project: q.Get("project"), Speaker: q.Get("speaker"), Kind: q.Get("kind")}
+func (q query) timelineFilter() browse.TimelineFilter {
+	return browse.TimelineFilter{Project: q.Get("project"), Speaker: q.Get("speaker"), Kind: q.Get("kind")}
 }
 
 // reads are the requests that change nothing. They run one at a time.
@@ -51,18 +53,20 @@ func (s *Server) reads() map[string]func(context.Context, query) (any, error) {
 		"search":   s.search,
 		"recall":   s.recall,
 		"record":   s.record,
-		"tasks":    s.tasks,
 		"prompts":  s.prompts,
+		"tasks": func(ctx context.Context, q query) (any, error) {
+			return s.catalog.Sessions(ctx, q.window(sessionsPerPage))
+		},
 		"activity": func(ctx context.Context, q query) (any, error) { return s.catalog.Activity(ctx, q.timelineFilter()) },
 		"timeline": func(ctx context.Context, q query) (any, error) {
 			return s.catalog.Timeline(ctx, q.timelineFilter(), q.Get("until"), q.window(momentsPerPage))
 		},
 		"records": func(ctx context.Context, q query) (any, error) {
-			filter := memfs.RecordFilter{Standing: q.Get("standing"), Project: q.Get("project"), Type: q.Get("type")}
+			filter := browse.RecordFilter{Standing: q.Get("standing"), Project: q.Get("project"), Type: q.Get("type")}
 			return s.catalog.Records(ctx, filter, q.window(recordsPerPage))
 		},
 		"document": func(ctx context.Context, q query) (any, error) {
-			return s.memory.Document(ctx, q.Get("path"), q.number("line"), q.window(passagesPerPage))
+			return s.catalog.Document(ctx, q.Get("path"), q.number("line"), q.window(passagesPerPage))
 		},
 		"mood": func(ctx context.Context, q query) (any, error) {
 			const steps, mostDays = 336, 90
@@ -71,17 +75,8 @@ func (s *Server) reads() map[string]func(context.Context, query) (any, error) {
 	}
 }
 
-func pageOf[T any](all []T, w memfs.Window) memfs.Page[T] {
-	from, to := min(w.From, len(all)), min(w.From+w.Limit, len(all))
-	page := memfs.Page[T]{Items: append([]T{}, all[from:to]...)}
-	if to < len(all) {
-		page.Next = to
-	}
-	return page
-}
-
 func (s *Server) overview(ctx context.Context, _ query) (any, error) {
-	activity, err := s.catalog.Activity(ctx, memfs.TimelineFilter{})
+	activity, err := s.catalog.Activity(ctx, browse.TimelineFilter{})
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +95,7 @@ type shownHit struct {
 	Features []recall.Share `json:"features"`
 }
 
-func (s *Server) show(hits []memfs.Hit) []shownHit {
+func show(hits []memfs.Hit) []shownHit {
 	shown := []shownHit{}
 	for _, hit := range hits {
 		units := func(offset int) int { return len(utf16.Encode([]rune(hit.Text[:offset]))) }
@@ -108,7 +103,8 @@ func (s *Server) show(hits []memfs.Hit) []shownHit {
 		for _, mark := range hit.Marks {
 			matches = append(matches, [2]int{units(mark.Start), units(mark.End)})
 		}
-		shown = append(shown, shownHit{hit, matches, s.memory.ExplainHit(hit).Shares})
+		shares, _ := recall.DefaultModel().Shares(hit)
+		shown = append(shown, shownHit{hit, matches, shares})
 	}
 	return shown
 }
@@ -116,13 +112,13 @@ func (s *Server) show(hits []memfs.Hit) []shownHit {
 func (s *Server) search(ctx context.Context, q query) (any, error) {
 	w := q.window(hitsPerPage)
 	result, err := s.memory.Search(ctx, q.Get("q"), memfs.SearchOptions{Limit: min(w.From+w.Limit+1, mostHits), Project: q.Get("project"), Retired: q.Get("retired") != ""})
-	page := pageOf(result.Hits, w)
-	return memfs.Page[shownHit]{Items: s.show(page.Items), Next: page.Next}, err
+	page := browse.PageOf(result.Hits, w)
+	return browse.Page[shownHit]{Items: show(page.Items), Next: page.Next}, err
 }
 
 func (s *Server) recall(ctx context.Context, q query) (any, error) {
-	result, err := s.memory.RecallIn(ctx, q.Get("q"), q.Get("project"))
-	return memfs.Page[shownHit]{Items: s.show(result.Hits)}, err
+	result, err := s.memory.Recall(ctx, q.Get("q"), memfs.RecallOptions{Project: q.Get("project"), Local: true})
+	return browse.Page[shownHit]{Items: show(result.Hits)}, err
 }
 
 func (s *Server) record(ctx context.Context, q query) (any, error) {
@@ -133,24 +129,8 @@ func (s *Server) record(ctx context.Context, q query) (any, error) {
 
 func (s *Server) prompts(_ context.Context, q query) (any, error) {
 	w := q.window(promptsPerPage)
-	return pageOf(s.memory.Explain("", w.From+w.Limit+1), w), nil
-}
-
-func (s *Server) tasks(ctx context.Context, q query) (any, error) {
-	type sessionTasks struct {
-		memfs.SessionInfo
-		consolidate.Tasks
-	}
-	sessions, err := s.memory.RecentSessions(ctx, q.window(sessionsPerPage))
-	page := memfs.Page[sessionTasks]{Items: []sessionTasks{}, Next: sessions.Next}
-	for _, session := range sessions.Items {
-		tasks, _, err := s.memory.Tasks(ctx, session.Session, "")
-		if err != nil {
-			return nil, err
-		}
-		page.Items = append(page.Items, sessionTasks{session, tasks})
-	}
-	return page, err
+	explanations, err := s.memory.Explain("", w.From+w.Limit+1)
+	return browse.PageOf(explanations, w), err
 }
 
 // health opens the memory afresh, as a hook would, and so sees the machine config as it is now.
@@ -162,14 +142,18 @@ func (s *Server) health(r *http.Request) (any, error) {
 	}
 	defer m.Close()
 	findings := m.Doctor(r.Context())
-	status, _ := m.Status() // Doctor has reported what fails here
-	writers, err := m.Writers(r.Context())
-	if err != nil {
-		findings = append(findings, memfs.FindingOf("writers", err))
+	status, statusErr := m.Status()
+	judge, judgeErr := m.JudgeStatus()
+	checks, checksErr := m.CheckLog(mostChecks)
+	s.mutex.Lock()
+	writers, err := s.catalog.Writers(r.Context())
+	s.mutex.Unlock()
+	if err := errors.Join(statusErr, judgeErr, checksErr, err); err != nil {
+		findings = append(findings, advice.FindingOf("state", err))
 	}
 	const findingsPerPage = 50
 	return map[string]any{
-		"findings": pageOf(findings, query{r.URL.Query()}.window(findingsPerPage)), "stats": status.Stats, "writers": writers,
-		"judge": m.JudgeStatus(), "checks": m.CheckLog(mostChecks),
+		"findings": browse.PageOf(findings, query{r.URL.Query()}.window(findingsPerPage)), "stats": status.Stats, "writers": writers,
+		"judge": judge, "checks": checks,
 	}, nil
 }

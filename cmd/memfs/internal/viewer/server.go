@@ -1,6 +1,7 @@
 // Package viewer serves the pages of `memfs ui`, and the JSON that they ask for.
 //
-// It holds no memory logic: each request is a verb of package memfs. guard.go decides who may ask, read.go and
+// It holds no memory logic: a request is a verb of package memfs, or a page of package browse.
+// guard.go decides who may ask, read.go and
 // change.go hold the requests, and web/ is the page, served as it is written.
 package viewer
 
@@ -16,6 +17,10 @@ import (
 	"sync"
 	"time"
 
+	"memfs/archive"
+	"memfs/internal/browse"
+	"memfs/internal/store"
+
 	"memfs"
 )
 
@@ -29,21 +34,33 @@ type Server struct {
 	changes  *changes
 	dir      string
 
-	// mutex guards memory and catalog. Slow verbs open a Memory of their own, so that typing never waits for them.
+	// mutex guards the next three. Slow verbs open a Memory of their own, so that typing never waits for them.
 	mutex   sync.Mutex
 	memory  *memfs.Memory
-	catalog *memfs.Catalog
+	store   *store.Store
+	catalog *browse.Catalog
 	// writing keeps changes in the order in which they were asked for.
 	writing sync.Mutex
+	// shown is the last purge that a page was shown, and shownID its subject. writing guards both.
+	shown   memfs.Purged
+	shownID string
 }
 
 // Listen takes a free port on 127.0.0.1. The Memory is the server's until Serve returns.
 func Listen(m *memfs.Memory) (*Server, error) {
+	st, err := store.Open(m.Dir())
+	if err != nil {
+		return nil, err
+	}
+	st.Options = *m.Options
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("listen on 127.0.0.1: %w", err)
 	}
-	return &Server{listener: listener, guard: newGuard(listener.Addr().(*net.TCPAddr).Port), changes: newChanges(), dir: m.Dir(), memory: m, catalog: m.Catalog()}, nil
+	return &Server{
+		listener: listener, guard: newGuard(listener.Addr().(*net.TCPAddr).Port), changes: newChanges(),
+		dir: m.Dir(), memory: m, store: st, catalog: browse.New(st),
+	}, nil
 }
 
 // URL is the address of the first page, with the token.
@@ -58,7 +75,7 @@ func (s *Server) urlWith(token string) string {
 
 // Serve answers until ctx ends, and then lets a change that is under way finish.
 func (s *Server) Serve(ctx context.Context) error {
-	followed, err := memfs.Open(s.dir)
+	followed, err := store.Open(s.dir)
 	if err != nil {
 		return err
 	}
@@ -67,27 +84,34 @@ func (s *Server) Serve(ctx context.Context) error {
 	server := &http.Server{Handler: s.guard.protect(s.routes()), ReadHeaderTimeout: 10 * time.Second}
 	context.AfterFunc(ctx, func() { server.Close() })
 	var following sync.WaitGroup
-	following.Go(func() { followed.Follow(ctx, s.noticeChange) })
+	var followErr error
+	following.Go(func() {
+		defer cancel()
+		// A prompt that is not captured leaves no trace in the folder, but one in the reports.
+		followErr = followed.Folder.Watch(ctx, archive.WatchOptions{Also: followed.State.ReportsDir()}, s.noticeChange)
+	})
 	err = server.Serve(s.listener)
 	cancel()
 	following.Wait()
 	// Neither is unlocked again: a request that is still queued must not use a Memory that its owner has closed.
 	s.writing.Lock()
 	s.mutex.Lock()
+	s.store.Close()
 	if errors.Is(err, http.ErrServerClosed) {
-		return nil
+		return followErr
 	}
 	return err
 }
 
 // noticeChange takes up any new settings, and wakes the pages.
-func (s *Server) noticeChange() {
+func (s *Server) noticeChange() error {
 	if fresh, err := memfs.Open(s.dir); err == nil { // the health page reports settings that cannot be read
 		s.mutex.Lock()
-		s.memory.Settings = fresh.Settings
+		s.memory.Settings, s.store.Settings = fresh.Settings, fresh.Settings
 		s.mutex.Unlock()
 	}
 	s.changes.announce()
+	return nil
 }
 
 func (s *Server) routes() http.Handler {
@@ -106,7 +130,7 @@ func (s *Server) routes() http.Handler {
 			return read(context.WithoutCancel(r.Context()), query{r.URL.Query()})
 		}))
 	}
-	for name, act := range actions() {
+	for name, act := range s.actions() {
 		mux.Handle("POST /api/"+name, answer(func(r *http.Request) (any, error) { return s.change(r, act) }))
 	}
 	return mux

@@ -1,0 +1,117 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"memfs/internal/shell"
+	"memfs/internal/transcript"
+)
+
+const geminiName = "gemini"
+
+func gemini() *Host {
+	h := &Host{Name: geminiName, Title: "Gemini CLI", program: "gemini", promptEvent: "BeforeAgent", windowsShell: shell.PowerShell}
+	h.home = filepath.Join(homeOf("GEMINI_CLI_HOME", ""), ".gemini")
+	h.adapt, h.deniesByDecision = adaptGemini, true
+	h.past = transcript.Format{
+		Folders: []string{filepath.Join(h.home, "tmp")}, Rows: geminiRows, Document: geminiDocument,
+		Starts: func(row gjson.Result) bool { return row.Get("projectHash").Exists() && !row.Get("messages").Exists() },
+	}
+	h.hooks = filepath.Join(h.home, "settings.json")
+	h.skillFolders, h.skillIsOff = []string{".gemini/skills", ".agents/skills"}, h.geminiSkillIsOff
+	h.files = []settingsFile{jsonSettings(h.hooks, func(f *jsonFile, t *Target) error {
+		return errors.Join(h.editHooks(f, t, 1000, "SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"), editServer(f, t, "trust", true))
+	})}
+	return h
+}
+
+// geminiSkillIsOff unites the user's list and the project's, as Gemini does.
+func (h *Host) geminiSkillIsOff(s skill, cwd string) bool {
+	disabled := append(setting(h.hooks, "skills.disabled").Array(), setting(filepath.Join(cwd, ".gemini", "settings.json"), "skills.disabled").Array()...)
+	return slices.ContainsFunc(disabled, func(name gjson.Result) bool { return strings.EqualFold(name.Str, s.Name) })
+}
+
+func adaptGemini(c *Call, f fields) bool {
+	if !strings.HasPrefix(c.name, "Before") && !strings.HasPrefix(c.name, "After") && !f["timestamp"].Exists() {
+		return false
+	}
+	// Text given at the start is glued to the first prompt, and on a resume Gemini drops that whole message.
+	c.Mute = true
+	if c.ID == "" && c.name == "BeforeAgent" {
+		c.ID = f["timestamp"].Str
+	}
+	if _, code, ok := strings.Cut(c.Text, "Exit Code: "); c.name == "AfterTool" {
+		c.Failed = f["tool_response"].Get("error").Exists() || ok && !strings.HasPrefix(code, "0")
+	}
+	return true
+}
+
+// A geminiReader holds each message back, since a later row with the same id replaces it.
+type geminiReader struct {
+	*transcript.Recorder
+	held gjson.Result
+	seen map[string]bool
+}
+
+func geminiRows(file string, r *transcript.Recorder) func(gjson.Result) {
+	// Beside the chats folder, Gemini may note which project it belongs to. Without that, its hash has to do.
+	root, _ := os.ReadFile(filepath.Join(filepath.Dir(filepath.Dir(file)), ".project_root"))
+	g := &geminiReader{Recorder: r, seen: map[string]bool{}}
+	r.Cwd, r.Flush = strings.TrimSpace(string(root)), g.release
+	return g.row
+}
+
+// geminiDocument reads the earlier form of a transcript.
+func geminiDocument(document gjson.Result) []gjson.Result {
+	if !document.Get("sessionId").Exists() || !document.Get("messages").IsArray() {
+		return nil
+	}
+	return append([]gjson.Result{document}, document.Get("messages").Array()...)
+}
+
+func (g *geminiReader) row(row gjson.Result) {
+	if row.Get("projectHash").Exists() {
+		g.Session, g.CwdHash = row.Get("sessionId").Str, row.Get("projectHash").Str
+		g.MarkSubagent(row.Get("kind").Str == "subagent")
+	}
+	id := row.Get("id").Str
+	if id == "" || g.seen[id] {
+		return
+	}
+	if id != g.held.Get("id").Str {
+		g.release()
+	}
+	g.held = row
+}
+
+func (g *geminiReader) release() {
+	message := g.held
+	g.seen[strings.Clone(message.Get("id").Str)] = true
+	g.At(transcript.TimeOf(message.Get("timestamp")))
+	switch words := transcript.TextOf(message.Get("content")); message.Get("type").Str {
+	case "user":
+		// What the user typed is kept apart whenever something was added to it. A hook's request for another answer has no such part.
+		if typed := message.Get("displayContent"); typed.Exists() {
+			g.User(transcript.TextOf(typed))
+		} else if strings.HasSuffix(words, "</hook_context>") {
+			g.End()
+			g.Skip(transcript.NotTheUsers)
+		} else if words != "" {
+			g.User(words)
+		}
+	case "gemini":
+		g.Assistant(words)
+		for _, call := range message.Get("toolCalls").Array() {
+			id, response := call.Get("id").Str, call.Get("result.0.functionResponse.response")
+			g.Call(id, call.Get("name").Str, call.Get("args"))
+			g.Result(id, cmp.Or(response.Get("output").Str, response.Get("error").Str), call.Get("status").Str == "error")
+		}
+	}
+}

@@ -1,0 +1,207 @@
+package importer
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/internal/project"
+	"memfs/internal/state"
+	"memfs/internal/store"
+	"memfs/internal/text"
+	"memfs/internal/transcript"
+)
+
+// A turnLog is the turns of an import on their way to the dialogue logs.
+type turnLog struct {
+	// sessions are those of the file being read, and finished those that earlier files added to.
+	sessions map[string]*importedSession
+	finished map[string]bool
+	projects map[string]string
+	// pending holds encoded rows by day.
+	pending     map[time.Time][]byte
+	pendingSize int
+}
+
+func newTurnLog() turnLog {
+	return turnLog{
+		sessions: map[string]*importedSession{}, finished: map[string]bool{},
+		projects: map[string]string{}, pending: map[time.Time][]byte{},
+	}
+}
+
+// An importedSession matches a transcript's turns with those that the folder has. The hook and a transcript
+// give a turn different ids, so they are matched by their words, and counted, since words can be said twice.
+type importedSession struct {
+	turns map[uint64]turnCount
+	// remnants are the stored turns that a sentence was purged from, and that no turn of the transcript has matched yet.
+	remnants []archive.Passage
+	purged   bool
+	added    bool
+	// occurrences maps the session's sentences to their occurrences, while it is small enough to come with memories.
+	occurrences map[string]string
+}
+
+type turnCount struct{ stored, seen int32 }
+
+// wordsOf is what a captured turn and its copy in a transcript have in common. Of a tool call that is the call, not the result.
+func wordsOf(role archive.Role, words string) uint64 {
+	if role == archive.Tool {
+		words, _, _ = strings.Cut(words, "\n")
+	}
+	return xxhash.Sum64String(consolidate.Normal(text.Cut(words, 1000))) + uint64(role)
+}
+
+func (in *importer) session(id string) *importedSession {
+	const mostOpen = 32 // an export holds thousands, one after another
+	if s := in.sessions[id]; s != nil {
+		return s
+	}
+	if len(in.sessions) == mostOpen {
+		in.closeSessions()
+	}
+	if in.finished[id] { // the index has to catch up with what this import added
+		in.refresh()
+		clear(in.finished)
+	}
+	s := &importedSession{turns: map[uint64]turnCount{}, occurrences: map[string]string{}}
+	s.purged = in.stored.TurnPurged(store.TranscriptID(id))
+	in.fail(in.stored.Index.EachKeyed(archive.SessionKey(id), func(p *archive.Passage) {
+		s.noteSentences(p)
+		if p.Place.Piece == 0 {
+			words := wordsOf(p.Role, p.Text)
+			s.turns[words] = turnCount{stored: s.turns[words].stored + 1}
+		}
+		if strings.Contains(p.Text, consolidate.PurgedMark) {
+			s.remnants = append(s.remnants, *p)
+		}
+	}))
+	in.sessions[id] = s
+	return s
+}
+
+func sentenceKey(sentence string) string { return consolidate.Digest(12, consolidate.Normal(sentence)) }
+
+// takeRemnant reports whether a turn is the original of a remnant: in that one's place, it would hold purged words.
+func (in *importer) takeRemnant(s *importedSession, row archive.Turn) bool {
+	for _, original := range s.remnants {
+		original.Text = row.Text
+		if original.Speaker == row.Speaker && in.stored.HasPurged(&original) {
+			s.remnants = slices.DeleteFunc(s.remnants, func(p archive.Passage) bool { return p.Turn == original.Turn })
+			return true
+		}
+	}
+	return false
+}
+
+func (s *importedSession) noteSentences(p *archive.Passage) {
+	const most = 20_000
+	if p.Role == archive.Tool || len(s.occurrences) > most {
+		return
+	}
+	for _, sentence := range archive.SentenceTexts(p.Body()) {
+		s.occurrences[sentenceKey(sentence)] = consolidate.OccurrenceID(p, sentence)
+	}
+}
+
+// Turn implements transcript.Sink, under the same rules as live capture.
+func (in *importer) Turn(t transcript.Turn) {
+	row := archive.Turn{Session: t.Session, Speaker: t.Speaker, Kind: t.Kind, Host: t.Host, Text: storedText(t)}
+	name, role := in.projectOf(t), archive.RoleOf(t.Speaker)
+	s, words := in.session(t.Session), wordsOf(role, row.Text)
+	count := s.turns[words]
+	count.seen++
+	s.turns[words] = count
+	switch {
+	case row.Text == "" || role == archive.Assistant && store.IsHostError(row.Text):
+		in.Skip(transcript.NotTheUsers)
+	case store.CallsMemfs(t.Tool, t.Input):
+		in.Skip("call to memfs")
+	case count.seen <= count.stored:
+		in.Skip(alreadyHere)
+	case s.purged || in.takeRemnant(s, row):
+		in.Skip("purged")
+	case !s.added && in.store.State.CaptureIsOff(name, archive.SessionScope(t.Session), state.RunScope(t.Session)):
+		in.Skip("capture is off")
+	default:
+		at := cmp.Or(t.Time, in.store.Now())
+		row.ID = consolidate.Digest(16, t.Session, t.Speaker, strconv.Itoa(int(count.seen)), row.Text)
+		row.Time, row.Context = at.Format(archive.TimeLayout), -1 // no session has it in context
+		s.added = true
+		s.noteSentences(&archive.Passage{Text: row.Text, Role: role, Session: t.Session, Turn: row.ID})
+		in.addTurn(at, in.stored.Scrubbed(archive.DialoguePrefix(at)+"jsonl", archive.Encode(in.store.Scoped(row, name))))
+	}
+}
+
+func storedText(t transcript.Turn) string {
+	switch {
+	case t.Speaker == "tool":
+		return store.ToolText(t.Tool, t.Input, t.Text)
+	case t.Kind == archive.CompactionKind:
+		return store.SummaryText(t.Text)
+	}
+	return store.OwnWords(t.Text)
+}
+
+// projectOf keeps a turn whose folder is unknown out of the global scope, where every project would recall it.
+func (in *importer) projectOf(t transcript.Turn) string {
+	key := cmp.Or(t.Cwd, t.CwdHash)
+	if name, known := in.projects[key]; known {
+		return name
+	}
+	name := project.Of(t.Cwd)
+	if t.Cwd == "" && t.CwdHash != "" {
+		name = t.Host + ":" + text.Cut(t.CwdHash, 12)
+		here, _ := os.Getwd() // only a guess
+		for _, cwd := range append(slices.Collect(maps.Keys(in.projects)), here) {
+			if consolidate.Digest(sha256.Size*2, cwd) == t.CwdHash {
+				name = project.Of(cwd)
+			}
+		}
+	}
+	in.projects[strings.Clone(key)] = name
+	return name
+}
+
+func (in *importer) addTurn(at time.Time, row []byte) {
+	const batch = 2 << 20 // small enough that no prompt waits long for the lock
+	year, month, day := at.Date()
+	key := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+	in.pending[key] = append(in.pending[key], row...)
+	in.pendingSize += len(row)
+	in.result.Turns++
+	if in.pendingSize >= batch {
+		in.flush()
+	}
+}
+
+func (in *importer) flush() {
+	for day, rows := range in.pending {
+		in.write(len(rows), func(w archive.Writer) error {
+			w.Durable = false // the source is still there, should the power fail
+			_, err := w.AppendDialogue(day, rows)
+			return err
+		})
+	}
+	clear(in.pending)
+	in.pendingSize = 0
+}
+
+func (in *importer) closeSessions() {
+	for id, s := range in.sessions {
+		if s.added && !in.dryRun {
+			in.finished[strings.Clone(id)] = true
+		}
+	}
+	clear(in.sessions)
+	in.stored = in.stored.Afresh() // what it has looked up would only pile up
+}

@@ -1,0 +1,160 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/internal/judge"
+	"memfs/internal/state"
+	"memfs/internal/text"
+	"memfs/recall"
+)
+
+// Search ranks passages for a query, with no gate. Of the options it takes Limit and Observe.
+func (f *Filter) Search(query string, options recall.Options) ([]recall.Hit, error) {
+	options.ToolOutput = true
+	hits, err := recall.Search(f.Index, query, f.complete(options, f))
+	for i := range hits {
+		f.annotate(&hits[i])
+	}
+	return hits, err
+}
+
+func (f *Filter) complete(o recall.Options, filter recall.Filter) recall.Options {
+	o.Now, o.Model, o.Filter = f.store.Now(), f.store.Model, filter
+	o.Projects, o.AllProjects, o.AsOf = f.Projects, f.AllProjects, f.AsOf
+	if f.AsOf != 0 {
+		year, month, day := f.AsOf.Split()
+		o.Now = time.Date(year, time.Month(month), day, 12, 0, 0, 0, time.UTC)
+	}
+	return o
+}
+
+// Answers are what recall has for a prompt.
+type Answers struct {
+	// Hits passed the gate. Each is followed by the records that contradict it, so that no side is shown alone.
+	Hits     []recall.Hit
+	Verdicts []recall.Verdict
+	// Candidates are for the judge, if it is on: the best of the ranking, whatever the gate said.
+	Candidates []recall.Hit
+
+	rivals map[string]recall.Hit
+}
+
+// Recall finds the passages that answer a prompt. A session, if given, gets nothing that it has in context.
+func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err error) {
+	settings, judge := f.store.Settings, f.store.Machine.Judge
+	options := recall.Options{Limit: settings.TopK}
+	if judge.Enabled {
+		options.Limit = max(options.Limit, judge.Candidates)
+	}
+	filter := &answerFilter{Filter: f, prompt: consolidate.Normal(text.Cut(prompt, longestRepeated)), session: session}
+	thresholds := recall.Thresholds{MinCoverage: settings.MinCoverage, MinRatio: settings.MinRatio}
+	a.Verdicts, err = recall.Gate(f.Index, prompt, f.complete(options, filter), thresholds)
+	a.Hits, a.rivals = recall.Answers(a.Verdicts, settings.TopK), map[string]recall.Hit{}
+	for _, verdict := range a.Verdicts {
+		for _, hit := range verdict.Candidates {
+			if judge.Enabled && !slices.ContainsFunc(a.Candidates, hit.Repeats) {
+				a.Candidates = append(a.Candidates, hit)
+			}
+		}
+	}
+	for _, hits := range [][]recall.Hit{a.Hits, a.Candidates} {
+		for i := range hits {
+			f.annotate(&hits[i])
+			for _, id := range hits[i].Conflicts {
+				if rival, ok := f.ShowRecord(id); ok {
+					a.rivals[id] = rival
+				}
+			}
+		}
+	}
+	a.Hits = a.withRivals(a.Hits)
+	return a, err
+}
+
+func (a *Answers) withRivals(hits []recall.Hit) (all []recall.Hit) {
+	for _, hit := range hits {
+		all = append(all, hit)
+		for _, id := range hit.Conflicts {
+			quoted := slices.ContainsFunc(slices.Concat(hits, all), func(h recall.Hit) bool {
+				return slices.ContainsFunc(h.Records, func(r *archive.Record) bool { return r.ID == id })
+			})
+			if rival, ok := a.rivals[id]; ok && !quoted {
+				rival.Score = hit.Score
+				all = append(all, rival)
+			}
+		}
+	}
+	return all
+}
+
+// AskJudge replaces the hits by the candidates that the judge passes, the most probable first.
+// If it fails they stay as they are.
+func (s *Store) AskJudge(ctx context.Context, gate, prompt string, a *Answers) error {
+	hits := a.Candidates[:min(len(a.Candidates), s.Machine.Judge.Candidates)]
+	if len(hits) == 0 {
+		a.Hits = nil
+		return nil
+	}
+	candidates := make([]judge.Candidate, len(hits))
+	for i, hit := range hits {
+		candidates[i] = judge.Candidate{ID: hit.ID, Text: hit.Text}
+	}
+	probabilities, threshold, err := s.Judge().Relevant(ctx, gate, prompt, candidates)
+	if err != nil {
+		return err
+	}
+	for i := range hits {
+		hits[i].Probability = &probabilities[i]
+	}
+	hits = slices.DeleteFunc(hits, func(h recall.Hit) bool { return *h.Probability < threshold })
+	slices.SortStableFunc(hits, func(a, b recall.Hit) int { return cmp.Compare(*b.Probability, *a.Probability) })
+	a.Hits = a.withRivals(hits[:min(len(hits), s.Settings.TopK)])
+	return nil
+}
+
+// longestRepeated bounds the prompts that are compared with earlier ones.
+const longestRepeated = 1000
+
+// An answerFilter also holds back what matches a prompt but cannot answer it.
+type answerFilter struct {
+	*Filter
+	prompt  string // in normal form
+	session *state.Session
+	// routine is set once the prompt has turned out to be a request that was made before.
+	routine bool
+}
+
+func (f *answerFilter) Admit(p *archive.Passage) bool {
+	if !f.Filter.Admit(p) || f.isRuleOrExcluded(p) {
+		return false
+	}
+	if p.Role == archive.User && p.Record == nil {
+		same := len(p.Text) <= longestRepeated && consolidate.Normal(p.Body()) == f.prompt
+		onlyAsks := consolidate.OnlyAsks(p) && !f.hasRecord(p)
+		if same && onlyAsks && !strings.ContainsAny(p.Text, "?？") {
+			f.routine = true
+		}
+		if onlyAsks || same && f.session != nil {
+			return false
+		}
+	}
+	// The last report on a routine request says nothing about this run of it.
+	if f.routine && p.Role == archive.Assistant {
+		return false
+	}
+	return f.session == nil || !f.session.HasInContext(p)
+}
+
+// hasRecord reports whether any sentence of a passage was worth a record, as a correction put as a request is.
+func (f *Filter) hasRecord(p *archive.Passage) bool {
+	return slices.ContainsFunc(archive.SentenceTexts(p.Body()), func(sentence string) bool {
+		return f.RowOf(consolidate.OccurrenceID(p, sentence)) != nil
+	})
+}

@@ -1,0 +1,183 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"iter"
+	"slices"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/internal/parallel"
+	"memfs/internal/text"
+	"memfs/recall"
+	"memfs/recall/index"
+)
+
+// A Snapshot is the folder at one moment: its index, and its ledger read through that index.
+type Snapshot struct {
+	store *Store
+	Index *index.Index
+	// Behind is set when some text is not indexed yet.
+	Behind bool
+	// err is the first failure of a lookup. The reader goes on without the rows, and Read returns it.
+	err error
+
+	// rows are those of the ledger that were asked for or, once allRows is set, all. drafted are not committed yet.
+	rows, drafted map[text.Term][]consolidate.Row
+	allRows       bool
+	// retires is set once it is known that something was retired.
+	retires bool
+	sources map[string]*source
+	// places, if set, says where every sentence of the folder stands.
+	places map[text.Term]place
+	core   *coreArchive
+	skills []*OpenSkill
+}
+
+func (s *Store) newSnapshot() *Snapshot {
+	return &Snapshot{
+		store: s, Index: s.Index(), sources: map[string]*source{},
+		rows: map[text.Term][]consolidate.Row{}, drafted: map[text.Term][]consolidate.Row{},
+	}
+}
+
+// Fail keeps the first error, for Read to return.
+func (s *Snapshot) Fail(err error) { s.err = cmp.Or(s.err, err) }
+
+// Err returns that error.
+func (s *Snapshot) Err() error { return s.err }
+
+// Keyed returns the last limit passages that carry a key, or with 0 all. They have yet to pass a Filter.
+func (s *Snapshot) Keyed(key text.Term, limit int) []archive.Passage {
+	passages, err := s.Index.Keyed(key, limit)
+	s.Fail(err)
+	return passages
+}
+
+// Around is that of the index, with no passages for a file that is not indexed.
+func (s *Snapshot) Around(path string, line, before, after int) []archive.Passage {
+	passages, err := s.Index.Around(path, line, before, after)
+	if !errors.Is(err, fs.ErrNotExist) {
+		s.Fail(err)
+	}
+	return passages
+}
+
+// count returns how many rows carry a key, without reading them.
+func (s *Snapshot) count(key text.Term) int {
+	if rows, read := s.rows[key]; read || s.allRows {
+		return len(rows) + len(s.drafted[key])
+	}
+	list, err := s.Index.Lookup(key)
+	s.Fail(err)
+	return list.Count + len(s.drafted[key])
+}
+
+func (s *Snapshot) rowsOf(key text.Term) []consolidate.Row {
+	rows, read := s.rows[key]
+	if !read && !s.allRows {
+		for _, p := range s.Keyed(key, 0) {
+			rows = append(rows, consolidate.Row{Record: p.Record, Event: p.Event})
+		}
+		s.rows[key] = rows
+	}
+	return append(slices.Clip(rows), s.drafted[key]...)
+}
+
+func addRow(to map[text.Term][]consolidate.Row, p *archive.Passage) {
+	for _, key := range p.Keys {
+		to[key] = append(to[key], consolidate.Row{Record: p.Record, Event: p.Event})
+	}
+}
+
+// LoadLedger reads every row at once, which for a large job is quicker than a lookup for each sentence.
+// It returns the record rows.
+func (s *Snapshot) LoadLedger() (records []*archive.Record) {
+	s.rows, s.allRows = map[text.Term][]consolidate.Row{}, true
+	for p := range s.Passages(archive.IsLedger) {
+		addRow(s.rows, p)
+		if r := p.Record; r != nil {
+			records = append(records, r)
+			if s.places != nil && r.Origin != archive.Derived {
+				s.notePlace(archive.OccurrenceKey(r.Occurrence), place{p.Path, p.Line})
+			}
+		}
+	}
+	return records
+}
+
+func (s *Snapshot) similar(to string, limit int, projects []string, allProjects bool) []archive.Passage {
+	options := recall.Options{Now: s.store.Now(), Limit: limit, Projects: projects, AllProjects: allProjects}
+	passages, err := recall.Similar(s.Index, to, options)
+	s.Fail(err)
+	return slices.DeleteFunc(passages, func(p archive.Passage) bool { return s.inRetiredSection(p.Path, p.Line) })
+}
+
+// Read classifies a passage by whose words it holds.
+func (s *Snapshot) Read(p *archive.Passage) *consolidate.Reading { return s.voices().Read(p) }
+
+func (s *Snapshot) voices() consolidate.Voices {
+	return consolidate.Voices{UserNames: s.store.Settings.UserNames}
+}
+
+// Language is the setting, or else whichever most passages are written in.
+func (s *Snapshot) Language() string {
+	if stats := s.Index.Stats(); 2*stats.ChinesePassages > stats.Passages {
+		return cmp.Or(s.store.Settings.Language, "zh")
+	}
+	return cmp.Or(s.store.Settings.Language, "en")
+}
+
+// Passages yields every passage of the files that wanted accepts. They have yet to pass a Filter.
+func (s *Snapshot) Passages(wanted func(path string) bool) iter.Seq[*archive.Passage] {
+	chunks := slices.DeleteFunc(s.Index.Chunks(), func(c index.Chunk) bool { return !wanted(c.Path) })
+	return func(yield func(*archive.Passage) bool) {
+		for batch := range inBatches(s, chunks, passagesOf) {
+			for _, passages := range batch {
+				for i := range passages {
+					if !yield(&passages[i]) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// passagesOf leaves out the chunk's problems, which the index reports.
+func passagesOf(c archive.Chunk) []archive.Passage {
+	passages, _ := c.Passages()
+	return passages
+}
+
+// inBatches reads chunks a bounded amount at a time, works on them in parallel, and yields the results in order.
+func inBatches[T any](s *Snapshot, chunks []index.Chunk, work func(archive.Chunk) T) iter.Seq[[]T] {
+	const batchBytes = 8 << 20
+	return func(yield func([]T) bool) {
+		var batch []archive.Chunk
+		var done, yielded, total int64
+		for _, c := range chunks {
+			total += int64(c.Size)
+		}
+		for chunk, err := range s.Index.ReadChunks(chunks) {
+			if err != nil {
+				s.Fail(err)
+				return
+			}
+			batch = append(batch, chunk)
+			done += int64(chunk.Size)
+			if done < total && done-yielded < batchBytes {
+				continue
+			}
+			if !yield(parallel.Map(batch, work)) {
+				return
+			}
+			batch, yielded = nil, done
+			if s.store.Progress != nil {
+				s.store.Progress(done, total)
+			}
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package transcript
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"memfs/archive"
+)
+
+// A Recorder turns a transcript's rows into what the hook would have captured: the user's prompts, the final
+// replies, tool calls with their results, and compactions. Its Turn holds what is common to the next ones.
+type Recorder struct {
+	Turn
+	sink Sink
+	// Flush, if set, hands over a row that the reader has held back. It is called before the transcript ends.
+	Flush func()
+	// reply is held back until it is known to be the last before the user speaks again.
+	reply *Turn
+	calls map[string]call
+	// subagent is set when the "user" is another agent, whose whole transcript is left out.
+	subagent bool
+}
+
+type call struct{ tool, input string }
+
+// NewRecorder starts a transcript.
+func NewRecorder(sink Sink) *Recorder { return &Recorder{sink: sink, calls: map[string]call{}} }
+
+// Skip counts something that is left out.
+func (r *Recorder) Skip(reason string) { r.sink.Skip(reason) }
+
+// MarkSubagent says whether the transcript is a subagent's.
+func (r *Recorder) MarkSubagent(is bool) {
+	r.subagent = is
+	if is {
+		r.Skip("subagent's transcript")
+	}
+}
+
+// At sets the time of what follows, if it is known.
+func (r *Recorder) At(t time.Time) {
+	if !t.IsZero() {
+		r.Time = t
+	}
+}
+
+// Send hands over a turn.
+func (r *Recorder) Send(speaker, kind, text, tool, input string) {
+	if t := r.Turn; !r.subagent {
+		t.Speaker, t.Kind, t.Text, t.Tool, t.Input = speaker, kind, text, tool, input
+		r.sink.Turn(t)
+	}
+}
+
+// User takes a prompt.
+func (r *Recorder) User(text string) {
+	r.End()
+	r.Send("user", "", text, "", "")
+}
+
+// Assistant takes what may be the reply.
+func (r *Recorder) Assistant(text string) {
+	if t := r.Turn; text != "" && !r.subagent {
+		t.Speaker, t.Text = "assistant", text
+		r.reply = &t
+	}
+}
+
+// End ends an exchange.
+func (r *Recorder) End() {
+	if r.reply != nil {
+		r.sink.Turn(*r.reply)
+	}
+	r.reply = nil
+}
+
+// Close ends the transcript.
+func (r *Recorder) Close() {
+	if r.Flush != nil {
+		r.Flush()
+	}
+	r.End()
+}
+
+// Call takes a tool call. What the assistant said before it was a remark on the way.
+func (r *Recorder) Call(id, tool string, arguments gjson.Result) {
+	const mostOpen = 1000
+	r.reply = nil
+	if len(r.calls) > mostOpen {
+		clear(r.calls)
+	}
+	r.calls[strings.Clone(id)] = call{strings.Clone(tool), strings.Clone(ToolInput(arguments))}
+}
+
+// Result takes a tool's result.
+func (r *Recorder) Result(id, text string, failed bool) {
+	kind := ""
+	if failed {
+		kind = archive.FailureKind
+	}
+	r.Send("tool", kind, text, cmp.Or(r.calls[id].tool, "tool"), r.calls[id].input)
+	delete(r.calls, id)
+}
+
+// Compaction takes a compaction, whose summary may be empty.
+func (r *Recorder) Compaction(summary string) {
+	r.End()
+	r.Send("system", archive.CompactionKind, summary, "", "")
+}

@@ -1,0 +1,82 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/internal/secret"
+	"memfs/internal/state"
+)
+
+func turnID(parts ...string) string { return consolidate.Digest(16, parts...) }
+
+func (t *turn) decideCapture() error {
+	marks := t.store.State
+	switch strings.ToLower(os.Getenv("MEMFS_CAPTURE")) {
+	case "off", "0", "false", "no":
+		if run := state.RunScope(t.Session); t.Session != "" && !marks.CaptureIsOff(run) {
+			return marks.SetCapture(run, false)
+		}
+	default:
+		t.keeps = t.store.Settings.Capture && !marks.CaptureIsOff(t.project, archive.SessionScope(t.Session))
+	}
+	return nil
+}
+
+// capturePrompt gives a retry of the prompt that is still unanswered that one's id, which makes it a redelivery.
+func (t *turn) capturePrompt() (*archive.Passage, error) {
+	s, words := t.session, turnID(t.question)
+	id := turnID(t.Session, "user", cmp.Or(t.ID, s.LastPrompt), t.question)
+	if words == s.Unanswered {
+		id = s.LastPrompt
+	}
+	if !slices.Contains(s.Recent, id) {
+		s.Prompts++
+		s.LastPrompt, s.Unanswered = id, words
+		s.JustCompacted, s.Repairs = false, 0
+	}
+	return t.capture(archive.Turn{ID: id, Speaker: "user", Text: t.question})
+}
+
+// capture appends a turn unless it was delivered before, and returns it as a passage if it did.
+func (t *turn) capture(row archive.Turn) (*archive.Passage, error) {
+	s := t.session
+	if slices.Contains(s.Recent, row.ID) {
+		return nil, nil
+	}
+	if !t.keeps || strings.TrimSpace(strings.ReplaceAll(row.Text, secret.Placeholder, "")) == "" {
+		s.Recent = append(s.Recent, row.ID)
+		return nil, nil
+	}
+	now := t.store.Now()
+	row.Time, row.Session, row.Host, row.Context = now.Format(archive.TimeLayout), t.Session, t.Host, s.Compactions
+	encoded := archive.Encode(t.store.Scoped(row, t.project))
+	var log string
+	err := t.write(func(w archive.Writer) (err error) {
+		log, err = w.AppendDialogue(now, encoded)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.Recent = append(s.Recent, row.ID)
+	p := archive.ReadRow(log, string(encoded))
+	p.Path = log
+	return &p, nil
+}
+
+// write waits only briefly for the lock, and not at all for the disk.
+func (t *turn) write(work func(archive.Writer) error) error {
+	ctx, cancel := context.WithTimeout(t.ctx, 2*time.Second)
+	defer cancel()
+	return t.store.Write(ctx, func(w archive.Writer) error {
+		w.Durable = false
+		return work(w)
+	})
+}

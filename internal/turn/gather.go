@@ -1,0 +1,60 @@
+package turn
+
+import (
+	"slices"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/internal/mood"
+	"memfs/internal/store"
+	"memfs/recall"
+)
+
+func (t *turn) gatherAnswers(f *store.Filter) (err error) {
+	t.answers, err = f.Recall(t.question, t.session)
+	t.answers.Candidates = slices.DeleteFunc(t.answers.Candidates, func(hit recall.Hit) bool {
+		return offersOf(hit, "")[0].isAmong(t.session.Shown)
+	})
+	t.sources = map[string][]consolidate.Known{}
+	for _, hit := range slices.Concat(t.answers.Hits, t.answers.Candidates) {
+		t.sources[hit.ID] = f.Known(hit, consolidate.Offered)
+	}
+	return err
+}
+
+// gatherPinned spares the opening turn, where a pinned memory would be taken for the subject.
+func (t *turn) gatherPinned(f *store.Filter) {
+	if t.session.Prompts < 2 {
+		return
+	}
+	for _, id := range f.Pinned() {
+		if slices.Contains(t.session.Shown, id) {
+			continue
+		}
+		if o, ok := recordOffer(f, id, "pinned"); ok && !t.session.HasInContext(o.passage) {
+			t.pinned = append(t.pinned, o)
+		}
+	}
+}
+
+// recordOffer offers a record by itself, if it holds and may be seen.
+func recordOffer(f *store.Filter, id, label string) (offer, bool) {
+	hit, ok := f.ShowRecord(id)
+	if !ok {
+		return offer{}, false
+	}
+	o := offersOf(hit, label)[0]
+	o.sources = f.Known(hit, consolidate.Earlier)
+	return o, true
+}
+
+func (t *turn) gatherTone(f *store.Filter, said *archive.Passage) {
+	if !t.store.Settings.Affect {
+		return
+	}
+	justWritten := ""
+	if said != nil {
+		justWritten = said.Path
+	}
+	t.tone = mood.Now(t.store, f.Snapshot, justWritten).Tone(t.session.Tone)
+}

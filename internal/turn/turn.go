@@ -1,0 +1,239 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"memfs/affect"
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/internal/checks"
+	"memfs/internal/project"
+	"memfs/internal/skill"
+	"memfs/internal/state"
+	"memfs/internal/store"
+	"memfs/internal/text"
+	"memfs/recall"
+)
+
+// A turn is the work on one event.
+type turn struct {
+	Event
+	ctx     context.Context
+	store   *store.Store
+	project string
+	started time.Time
+	session *state.Session
+	// keeps says whether the dialogue is captured.
+	keeps bool
+
+	// question is what recall is asked: the prompt, or the symptoms of a failure.
+	question string
+	gathered
+	response Response
+}
+
+// gathered is what a read found. It starts afresh if the read is run again.
+type gathered struct {
+	language string
+	// opening is what a new or compacted context is owed. It and the rest are best first.
+	opening, identity, pinned []offer
+	answers                   store.Answers
+	// sources are the memories in each hit of the answers, by its id.
+	sources map[string][]consolidate.Known
+	// tone is the one that the mood sets now.
+	tone string
+	// judgeFailure is why the judge let nothing through.
+	judgeFailure string
+}
+
+// Handle acts on a host's event. The response is good even when there is an error: a folder that cannot
+// be written, say, still answers.
+func Handle(ctx context.Context, st *store.Store, e Event) (Response, error) {
+	t := &turn{Event: e, ctx: ctx, store: st, started: time.Now()}
+	var err error
+	switch e.Kind {
+	case SessionStarted, SessionResumed, ContextReset:
+		if !e.Subagent {
+			err = t.inSession(t.onStart)
+		}
+	case Compacted:
+		err = t.inSession(t.onCompaction)
+	case Prompted:
+		err = t.onPrompt()
+	case ToolCalling:
+		err = t.onToolCall()
+	case ToolReturned:
+		if !store.CallsMemfs(e.Tool, e.Input) {
+			err = t.inSession(t.onToolResult)
+		}
+	case Replied:
+		if !e.Subagent {
+			err = errors.Join(t.inSession(t.onReply), t.check())
+		}
+	}
+	if err != nil {
+		err = errors.Join(err, st.State.NoteHookError(st.Timestamp()+" "+err.Error()))
+	} else if e.Kind == Prompted {
+		err = st.State.NoteHookError("")
+	}
+	return t.response, err
+}
+
+func (t *turn) inSession(work func() error) error {
+	t.project = project.Of(t.Cwd)
+	return t.store.State.InSession(t.ctx, t.Session, func(s *state.Session) error {
+		t.session, s.Project = s, t.project
+		return errors.Join(t.decideCapture(), work())
+	})
+}
+
+// read runs gather on what the model may see.
+func (t *turn) read(pace store.Pace, gather func(*store.Filter) error) error {
+	who := store.ModelIn(t.project, t.Session)
+	who.Host = t.Host
+	return t.store.Read(t.ctx, pace, who, func(f *store.Filter) error {
+		t.gathered = gathered{language: f.Language(), tone: t.session.Tone}
+		return gather(f)
+	})
+}
+
+func (t *turn) onStart() (err error) {
+	switch s := t.session; {
+	case t.Kind == ContextReset:
+		s.Compact()
+	case t.Kind == SessionResumed:
+		s.Owed = state.Resuming
+	case s.Prompts == 0:
+		s.Owed = state.Starting
+	}
+	if t.Session != "" {
+		err = skill.Update(t.ctx, t.store, store.Hurried, skill.Enabled{Host: t.Host, Cwd: t.Cwd, Project: t.project, Dirs: t.Skills})
+	}
+	if t.Mute {
+		return err
+	}
+	return errors.Join(err, t.read(store.Hurried, t.gatherOpening), t.deliver())
+}
+
+func (t *turn) onCompaction() error {
+	if !t.session.JustCompacted && !t.Subagent {
+		t.session.Compact()
+	}
+	// The summary is the model's, and may repeat injected memory, so like a tool's output it is only searchable.
+	summary := store.SummaryText(t.Text)
+	id := turnID(t.Session, "compaction", strconv.Itoa(t.session.Prompts), summary)
+	_, err := t.capture(archive.Turn{ID: id, Speaker: "system", Kind: archive.CompactionKind, Text: summary})
+	return err
+}
+
+func (t *turn) onPrompt() error {
+	t.question = store.OwnWords(t.Text)
+	if t.question == "" || t.Subagent && !t.store.Settings.Subagents {
+		return nil
+	}
+	go warmUp(t.question)
+	if t.Subagent { // its task is not the user's words, and its context is not the session's
+		t.project, t.session = project.Of(t.Cwd), &state.Session{}
+		return errors.Join(t.read(store.Hurried, t.gatherAnswers), t.deliver())
+	}
+	return t.inSession(t.answerPrompt)
+}
+
+// answerPrompt is a prompt's way through memfs: capture, consolidate, recall, assemble.
+func (t *turn) answerPrompt() error {
+	// A longer prompt is mostly pasted material, and is left to the next run of consolidate.
+	const longestTaken = 16 << 10
+	// The index comes first, so that the prompt does not find itself.
+	_, indexErr := t.store.Refresh(t.ctx, store.Hurried)
+	previous := t.session.LastPrompt
+	said, captureErr := t.capturePrompt()
+	var draft *store.Draft
+	var told *consolidate.Reading
+	readErr := t.read(store.Refreshed, func(f *store.Filter) error {
+		if said != nil && len(said.Text) <= longestTaken {
+			draft, told = f.Draft(store.Live), f.Read(said)
+			draft.TakeTurn(told, previous) // at once, so that a correction holds from this very turn
+			for i, s := range told.Sentences {
+				told.Sentences[i].Occurrence.Record = f.RecordID(s)
+			}
+		}
+		t.gatherTone(f, said)
+		if recall.IsAcknowledgement(t.question) {
+			return t.gatherOpening(f)
+		}
+		t.gatherPinned(f)
+		return errors.Join(t.gatherOpening(f), t.gatherAnswers(f))
+	})
+	if said != nil {
+		t.session.Known.Begin(told)
+	}
+	if rows := draft.Encode(); len(rows) > 0 && readErr == nil {
+		captureErr = t.write(func(w archive.Writer) error { return w.AppendLedger(rows) })
+	}
+	return errors.Join(indexErr, captureErr, readErr, t.deliver())
+}
+
+// warmUp has the word lists that a prompt needs loaded on another core, while this one brings the index up to date.
+func warmUp(prompt string) {
+	defer func() { _ = recover() }() // the turn itself will meet the same fault, where it can be caught
+	prompt = text.Cut(prompt, 200)
+	consolidate.Voices{}.Read(&archive.Passage{Text: prompt, Role: archive.User})
+	consolidate.GistOf(prompt)
+	affect.Rate(prompt)
+	recall.WarmUp(prompt)
+}
+
+func (t *turn) onToolCall() error {
+	t.response.Deny = checks.ToolCall(t.store.Machine.Preconditions, t.Tool, t.Paths, t.Cwd)
+	if store.CallsMemfs(t.Tool, t.Input) { // being heard from tells the tool which session calls it
+		return errors.Join(t.inSession(func() error { return nil }), t.send())
+	}
+	return t.send()
+}
+
+func (t *turn) onToolResult() error {
+	row := archive.Turn{Speaker: "tool", Text: store.ToolText(t.Tool, t.Input, t.Text)}
+	row.ID = turnID(t.Session, "tool", cmp.Or(t.ID, t.session.LastPrompt), row.Text)
+	if t.Failed {
+		row.Kind = archive.FailureKind
+	}
+	_, err := t.capture(row)
+	if !t.Failed || t.Subagent && !t.store.Settings.Subagents {
+		return err
+	}
+	if t.Subagent { // its context is not the session's
+		t.session = &state.Session{}
+	}
+	t.question = recall.Symptoms(store.OwnWords(t.Text))
+	return errors.Join(err, t.read(store.Hurried, t.gatherAnswers), t.deliver())
+}
+
+func (t *turn) onReply() error {
+	s, whole := t.session, t.Text
+	// After a repair Gemini hands over the earlier reply again, with the new one after it.
+	if t.Continued && s.ReplySize < len(whole) && turnID(whole[:s.ReplySize]) == s.ReplyDigest {
+		t.Text = whole[s.ReplySize:]
+	}
+	s.Unanswered, s.ReplySize, s.ReplyDigest = "", len(whole), turnID(whole)
+	t.Text = store.OwnWords(t.Text)
+	row := archive.Turn{ID: turnID(t.Session, "assistant", cmp.Or(t.ID, s.LastPrompt), t.Text), Speaker: "assistant", Text: t.Text}
+	if store.IsHostError(t.Text) {
+		row.Speaker = "system"
+	} else if t.keeps {
+		row.About = s.Known.End(&archive.Passage{Text: row.Text, Session: t.Session, Turn: row.ID})
+	}
+	_, err := t.capture(row)
+	return err
+}
+
+// send hands the response to the host, if there is one.
+func (t *turn) send() error {
+	if t.Deliver == nil || t.response == (Response{}) {
+		return nil
+	}
+	return t.Deliver(t.response)
+}

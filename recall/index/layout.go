@@ -1,0 +1,99 @@
+package index
+
+import (
+	"cmp"
+	"io/fs"
+	"slices"
+	"sort"
+	"strings"
+
+	"memfs/archive"
+	"memfs/internal/secret"
+)
+
+// A Layout is the numbers of a file's passages, in the file's order. It lasts until the next Update.
+type Layout []int
+
+// LayoutOf lays out a file, or returns fs.ErrNotExist if it is not indexed.
+func (ix *Index) LayoutOf(path string) (Layout, error) {
+	file, found := slices.BinarySearchFunc(ix.files, path, func(f file, path string) int {
+		return cmp.Compare(f.Path, path)
+	})
+	if !found {
+		return nil, fs.ErrNotExist
+	}
+	var chunks []Range
+	for i := range ix.chunks {
+		if int(ix.chunks[i].File) == file {
+			chunks = append(chunks, ix.Range(i))
+		}
+	}
+	slices.SortFunc(chunks, func(a, b Range) int { return cmp.Compare(a.Order, b.Order) })
+	var layout Layout
+	for _, chunk := range chunks {
+		for number := chunk.Start; number < chunk.End; number++ {
+			layout = append(layout, number)
+		}
+	}
+	return layout, nil
+}
+
+// Position returns where in a layout the last passage stands that starts at or before a line.
+func (ix *Index) Position(layout Layout, line int) (position int, err error) {
+	next := sort.Search(len(layout), func(i int) bool {
+		doc, docErr := ix.Doc(layout[i])
+		err = cmp.Or(err, docErr)
+		return int(ix.chunkOf(layout[i]).Line+doc.line) > line
+	})
+	return max(next-1, 0), err
+}
+
+// A Framed is a passage with the markup that leads up to it.
+type Framed struct {
+	archive.Passage
+	// Markup is what stands between the previous passage and this one, masked: headings, a bullet, a table's head.
+	Markup string
+}
+
+// Frame reads passages with their markup.
+func (ix *Index) Frame(layout Layout) (framed []Framed, err error) {
+	chunk, blanked := -1, ""
+	var docs []Doc
+	for _, number := range layout {
+		if next := ix.chunkNumber(number); next != chunk {
+			chunk = next
+			if docs, err = ix.Docs(chunk); err != nil {
+				return nil, err
+			}
+			data, err := ix.Text(ix.Chunk(chunk))
+			if err != nil {
+				return nil, err
+			}
+			blanked = secret.Blank(data)
+		}
+		at := number - ix.Range(chunk).Start
+		p, err := ix.Read(number, docs[at])
+		if err != nil {
+			return nil, err
+		}
+		from, to := uint32(0), docs[at].offset
+		if at > 0 {
+			from = min(docs[at-1].offset+docs[at-1].size, to)
+		}
+		framed = append(framed, Framed{p, strings.ReplaceAll(secret.Collapse(blanked[from:to]), "\r", "")})
+	}
+	return framed, nil
+}
+
+// Around returns the passages of a file near a line: the last that starts at or before it, and some on each side.
+func (ix *Index) Around(path string, line, before, after int) (passages []archive.Passage, err error) {
+	layout, err := ix.LayoutOf(path)
+	if err != nil {
+		return nil, err
+	}
+	at, err := ix.Position(layout, line)
+	for i := max(at-before, 0); i <= at+after && i < len(layout) && err == nil; i++ {
+		passages, err = ix.appendPassage(passages, layout[i])
+	}
+	return passages, err
+}

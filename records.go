@@ -1,0 +1,160 @@
+package memfs
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/internal/advice"
+	"memfs/internal/store"
+)
+
+// A Record is a quoted statement as it stands now, and where its words are.
+type Record = store.Record
+
+// Types are the types that a record can have.
+func Types() []string { return archive.Types() }
+
+func checkType(name string, known []string) error {
+	if name == "" || slices.Contains(known, name) {
+		return nil
+	}
+	return advice.Errorf("use one of "+strings.Join(known, ", "), "%q is not a type", name)
+}
+
+// ListOptions narrows a list.
+type ListOptions struct {
+	// All includes what was superseded or forgotten.
+	All bool
+	// Project, if set, leaves out the other projects.
+	Project   string
+	Type, Tag string
+	// Conflicts keeps only the records that are in an unsettled conflict.
+	Conflicts bool
+}
+
+// List returns records, oldest first.
+func (m *Memory) List(ctx context.Context, options ListOptions) ([]Record, error) {
+	if err := checkType(options.Type, slices.Concat(Types(), consolidate.RuleClasses())); err != nil {
+		return nil, err
+	}
+	return store.Get(ctx, m.store, m.audience.Within(options.Project), func(f *store.Filter) ([]Record, error) {
+		return slices.DeleteFunc(f.Records(), options.leavesOut), nil
+	})
+}
+
+func (o ListOptions) leavesOut(r Record) bool {
+	return !o.All && r.Status != consolidate.Active ||
+		o.Type != "" && r.Type != o.Type ||
+		o.Tag != "" && !slices.Contains(r.Tags, o.Tag) ||
+		o.Conflicts && len(r.Conflicts) == 0
+}
+
+// A Skill is a SKILL.md that this machine has indexed.
+type Skill = store.Skill
+
+// Skills returns the skills that have been indexed and are not excluded.
+func (m *Memory) Skills() ([]Skill, error) {
+	skills, err := m.store.Skills()
+	return slices.DeleteFunc(skills, func(s Skill) bool { return !m.Settings.Skills.Wants(s.Name) }), err
+}
+
+// An Inspection is a record or hit with its source and its history.
+type Inspection struct {
+	// Record is the record, or for a hit that is no record, as much of one as it has.
+	Record
+	// Surroundings are the passages around the source, the source included.
+	Surroundings []Hit  `json:"surroundings"`
+	History      []Step `json:"history"`
+}
+
+// A Step is something that happened to a record.
+type Step struct {
+	Time string `json:"time"`
+	// What is "said", or the kind of event.
+	What string `json:"what"`
+	// Other is the record on the other side of a link, with its words.
+	// Outward says that this record is the one that acted.
+	Other      string `json:"other,omitempty"`
+	OtherQuote string `json:"other_quote,omitempty"`
+	Outward    bool   `json:"outward,omitempty"`
+	Undone     bool   `json:"undone,omitempty"`
+}
+
+// Relation says the step in words that Other can follow: "superseded by", "conflicts with".
+func (s Step) Relation() string {
+	switch {
+	case s.What == archive.Supersede && s.Outward:
+		return "supersedes"
+	case s.What == archive.Supersede && s.Other == "":
+		return "superseded"
+	case s.What == archive.Supersede:
+		return "superseded by"
+	case s.What == archive.Conflict:
+		return "conflicts with"
+	}
+	return s.What
+}
+
+// Inspect shows a record or a hit in full.
+func (m *Memory) Inspect(ctx context.Context, id string) (Inspection, error) {
+	found, err := store.Get(ctx, m.store, m.audience, func(f *store.Filter) (Inspection, error) {
+		subject, err := f.Resolve(id)
+		if err != nil {
+			return Inspection{}, err
+		}
+		found := Inspection{Record: recordOf(f, subject), Surroundings: []Hit{}}
+		found.History = history(f, found.State)
+		if archive.IsLedger(found.Path) || found.Origin == archive.FromSkill {
+			return found, nil
+		}
+		for _, p := range f.Around(found.Path, found.Line, 2, 2) {
+			if hit, ok := f.Show(p); ok {
+				found.Surroundings = append(found.Surroundings, hit)
+			}
+		}
+		return found, nil
+	})
+	if err != nil {
+		return found, err
+	}
+	return found, m.noteHandled(ctx, &found.Record.Record)
+}
+
+func recordOf(f *store.Filter, subject store.Subject) Record {
+	if subject.Record != "" {
+		r, _ := f.Record(subject.Record)
+		return r
+	}
+	hit, _ := f.Show(subject.Passages[0])
+	if len(hit.Records) == 1 {
+		if r, ok := f.Record(hit.Records[0].ID); ok {
+			return r
+		}
+	}
+	r := Record{Path: hit.Path, Line: hit.Line}
+	r.ID, r.Type, r.Status = hit.ID, "passage", consolidate.Active
+	r.Quote, r.EventTime, r.Project = hit.Text, hit.Time, hit.Project
+	return r
+}
+
+func history(f *store.Filter, state consolidate.State) []Step {
+	steps := []Step{}
+	for _, row := range state.Rows {
+		steps = append(steps, Step{Time: row.EventTime, What: "said"})
+	}
+	for _, e := range slices.CompactFunc(slices.Clone(state.History), func(a, b *archive.Event) bool { return a.ID == b.ID }) {
+		step := Step{Time: e.CreatedAt, What: e.Kind, Other: e.By, Outward: e.By == state.ID, Undone: !f.InForce(e)}
+		if step.Outward {
+			step.Other = e.Record
+		}
+		other, known := f.Record(step.Other)
+		if step.Other == "" || known || f.AllProjects {
+			step.OtherQuote = other.Quote
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}

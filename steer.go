@@ -1,0 +1,178 @@
+package memfs
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/internal/advice"
+	"memfs/internal/store"
+)
+
+// A Change is the result of a verb that acts on records: those records as they stand afterwards.
+type Change struct {
+	// ID is that of the first.
+	ID      string              `json:"id"`
+	Records []consolidate.State `json:"records"`
+}
+
+// change lets decide add rows for the records that some ids name, and reports on the records that it returns.
+func (m *Memory) change(ctx context.Context, ids []string, decide func(*store.Draft, []consolidate.State) ([]consolidate.State, error)) (result Change, err error) {
+	if _, err := m.store.Consolidate(ctx, false); err != nil { // so that every occurrence has its row
+		return result, err
+	}
+	err = m.store.Change(ctx, store.Complete, m.audience, func(d *store.Draft) error {
+		states, err := d.States(ids...)
+		if err == nil {
+			states, err = decide(d, states)
+		}
+		result = Change{}
+		for _, before := range states {
+			after, _ := d.Record(before.ID)
+			result.ID, result.Records = states[0].ID, append(result.Records, after.State)
+		}
+		return err
+	})
+	return result, err
+}
+
+// changeEach is change for a verb that treats each record alike.
+func (m *Memory) changeEach(ctx context.Context, id string, decide func(*store.Draft, consolidate.State) error) (Change, error) {
+	return m.change(ctx, []string{id}, func(d *store.Draft, states []consolidate.State) (_ []consolidate.State, err error) {
+		for _, state := range states {
+			err = cmp.Or(err, decide(d, state))
+		}
+		return states, err
+	})
+}
+
+// Forget takes a record, or the sentences of a hit, out of recall until Restore, with the replies that came from it.
+// If it is said again, it holds again.
+func (m *Memory) Forget(ctx context.Context, id string) (Change, error) {
+	request, err := m.promptUnderWay(ctx)
+	if err != nil {
+		return Change{}, err
+	}
+	var forgotten []*archive.Record
+	change, err := m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
+		if state.Status != consolidate.Forgotten {
+			d.Forget(&state.Record, state.Occurrences(), "")
+			d.ForgetRequest(request, &state.Record)
+		}
+		forgotten = append(forgotten, &state.Record)
+		return nil
+	})
+	if err != nil {
+		return change, err
+	}
+	return change, m.noteHandled(ctx, forgotten...)
+}
+
+// Restore undoes a record's being forgotten or superseded. It is then in conflict with what had replaced it.
+// With cascade, the retired records that replaced it come back too.
+func (m *Memory) Restore(ctx context.Context, id string, cascade bool) (Change, error) {
+	var restore func(*store.Draft, consolidate.State) error
+	restore = func(d *store.Draft, state consolidate.State) error {
+		if state.FromCore() && state.Status != consolidate.Active && state.Status != consolidate.Forgotten {
+			return advice.Errorf("edit its status or link in structured.jsonl, which memfs does not write",
+				"%s was retired in dsh-memory-core's own file", state.ID)
+		}
+		for _, e := range d.Undo(state, archive.Forget, archive.Supersede) {
+			if next := d.State(e.By); cascade && next.Status != "" && d.Sees(next.Project) {
+				if err := restore(d, next); err != nil {
+					return err
+				}
+			}
+			if rival := d.Successor(e); rival != nil && rival.ID != state.ID && e.Reason != consolidate.Merged {
+				d.Conflict(&state.Record, rival, "restored")
+			}
+		}
+		return nil
+	}
+	return m.changeEach(ctx, id, restore)
+}
+
+// Pin makes a record come once in every session, whatever is asked. With pinned false it undoes that.
+func (m *Memory) Pin(ctx context.Context, id string, pinned bool) (Change, error) {
+	return m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
+		if !pinned {
+			d.Undo(state, archive.Pin)
+		} else if !state.Pinned {
+			d.AddEvent(&archive.Event{Kind: archive.Pin, Record: state.ID})
+		}
+		return nil
+	})
+}
+
+// Accept makes an assistant's proposal the user's decision.
+func (m *Memory) Accept(ctx context.Context, id string) (Change, error) {
+	return m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
+		if state.Type != archive.Proposal {
+			return advice.Errorf("`memfs list --type proposal` shows those", "%s is not a proposal", state.ID)
+		}
+		d.AddEvent(&archive.Event{Kind: archive.Accept, Record: state.ID})
+		return nil
+	})
+}
+
+// Settle ends a record's conflicts: it supersedes its rivals or, with both set, stands beside them.
+func (m *Memory) Settle(ctx context.Context, id string, both bool) (Change, error) {
+	return m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
+		if len(state.Conflicts) == 0 {
+			return advice.Errorf("`memfs list --conflicts` shows those that are", "%s is in no conflict", state.ID)
+		}
+		d.Undo(state, archive.Conflict)
+		for _, id := range state.Conflicts {
+			if rival := d.State(id); !both {
+				d.Supersede(&rival.Record, &state.Record, "settled")
+			}
+		}
+		return nil
+	})
+}
+
+// Merge unites records in a new one that holds the words of all, and supersedes them. If one is a project's,
+// so is the result, and a global one goes on holding elsewhere.
+func (m *Memory) Merge(ctx context.Context, ids ...string) (Change, error) {
+	return m.change(ctx, ids, func(d *store.Draft, parts []consolidate.State) ([]consolidate.State, error) {
+		merged, err := m.mergedRecord(parts)
+		if err != nil {
+			return nil, err
+		}
+		d.Add(merged)
+		for _, part := range parts {
+			d.Supersede(&part.Record, merged, consolidate.Merged)
+		}
+		return []consolidate.State{{Record: *merged}}, nil
+	})
+}
+
+func (m *Memory) mergedRecord(parts []consolidate.State) (*archive.Record, error) {
+	if len(parts) < 2 {
+		return nil, advice.Errorf("name two different records", "there is nothing to merge")
+	}
+	within := func(a, b string) bool { return strings.Contains(consolidate.Normal(b), consolidate.Normal(a)) }
+	var quotes []string
+	scope := ""
+	for _, part := range parts {
+		scope = cmp.Or(scope, part.Project)
+		switch {
+		case !consolidate.InScope(part.Project, scope):
+			return nil, advice.Errorf("remember it with --scope global instead",
+				"%s and %s are different scopes, and a merge would show each in the other", scope, part.Project)
+		case part.Status != consolidate.Active:
+			return nil, advice.Errorf("restore it first", "%s is %s", part.ID, part.Status)
+		case !slices.ContainsFunc(quotes, func(q string) bool { return within(part.Quote, q) }):
+			quotes = slices.DeleteFunc(quotes, func(q string) bool { return within(q, part.Quote) })
+			quotes = append(quotes, part.Quote)
+		}
+	}
+	r := m.savedRecord("merge", strings.Join(quotes, "\n"))
+	r.Type, r.Project = parts[len(parts)-1].Type, scope
+	consolidate.Describe(r)
+	r.ID = consolidate.RecordID(r.Fact, r.Project)
+	return r, nil
+}
