@@ -156,9 +156,9 @@ func TestTheCacheDoesNotGrowWithEdits(t *testing.T) {
 	}
 }
 
-func firstHit(t *testing.T, dir, prompt string, options memfs.RecallOptions) string {
+func firstHit(t *testing.T, dir, prompt string) string {
 	t.Helper()
-	result := with(t, dir, func(m *memfs.Memory) (memfs.Result, error) { return m.Recall(context.Background(), prompt, options) })
+	result := with(t, dir, func(m *memfs.Memory) (memfs.Result, error) { return m.Recall(context.Background(), prompt, memfs.RecallOptions{}) })
 	if len(result.Hits) == 0 {
 		return ""
 	}
@@ -175,7 +175,7 @@ func TestAnswersComeWhileAnotherProcessHoldsTheIndex(t *testing.T) {
 	hooked := with(t, dir, func(m *memfs.Memory) (memfs.Response, error) {
 		return m.Handle(t.Context(), memfs.Event{Kind: memfs.Prompted, Text: question})
 	})
-	for _, got := range []string{hooked.Context, firstHit(t, dir, question, memfs.RecallOptions{})} {
+	for _, got := range []string{hooked.Context, firstHit(t, dir, question)} {
 		if !strings.Contains(got, "drawer 4") {
 			t.Errorf("got %q", got)
 		}
@@ -196,7 +196,7 @@ func TestAHurriedAnswerLeavesTheRestToTheBackground(t *testing.T) {
 	if !strings.Contains(result.Context, "drawer 4") || !asked || !status(t, dir).Behind {
 		t.Fatalf("given %q, background asked %t", result.Context, asked)
 	}
-	if got := firstHit(t, dir, "Where does the heron nest?", memfs.RecallOptions{}); got == "" || status(t, dir).Behind {
+	if got := firstHit(t, dir, "Where does the heron nest?"); got == "" || status(t, dir).Behind {
 		t.Errorf("the next full answer did not catch up: %q", got)
 	}
 }
@@ -204,9 +204,9 @@ func TestAHurriedAnswerLeavesTheRestToTheBackground(t *testing.T) {
 func TestAnEditHiddenBehindAnAppendToAHugeFileIsFound(t *testing.T) {
 	dir, filler := t.TempDir(), strings.Repeat("The ferry leaves at nine. "+strings.Repeat("-", 900)+"\n\n", 5000)
 	write(t, dir, "diary.md", "The kiln key is in drawer 4.\n\n"+filler)
-	firstHit(t, dir, "kiln", memfs.RecallOptions{})
+	firstHit(t, dir, "kiln")
 	write(t, dir, "diary.md", "The kiln key is in drawer 7.\n\n"+filler+"A new line.\n")
-	if got := firstHit(t, dir, "Where is the kiln key?", memfs.RecallOptions{}); !strings.Contains(got, "drawer 7") {
+	if got := firstHit(t, dir, "Where is the kiln key?"); !strings.Contains(got, "drawer 7") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -216,7 +216,7 @@ func TestAFileOverTheLimitIsNamedAndTheRestAnswers(t *testing.T) {
 	write(t, dir, "a.md", "The kiln key is in drawer 4.\n")
 	write(t, dir, "huge.md", "")
 	check(t, os.Truncate(filepath.Join(dir, "huge.md"), archive.MaxFileSize+1))
-	if got := firstHit(t, dir, "kiln key", memfs.RecallOptions{}); got == "" {
+	if got := firstHit(t, dir, "kiln key"); got == "" {
 		t.Error("no answer")
 	}
 	if problems := status(t, dir).Problems; len(problems) != 1 || !strings.Contains(problems[0].Error(), "huge.md: skipped: larger than the limit of 256 MB; split it") {

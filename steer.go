@@ -142,7 +142,12 @@ func (m *Memory) Merge(ctx context.Context, ids ...string) (Change, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.Add(merged)
+		// A part that holds all the others' words takes them in as it is.
+		if at := slices.IndexFunc(parts, func(p consolidate.State) bool { return p.ID == merged.ID }); at >= 0 {
+			merged = d.RowOf(parts[at].Occurrence)
+		} else {
+			d.Add(merged)
+		}
 		for _, part := range parts {
 			d.Supersede(&part.Record, merged, consolidate.Merged)
 		}

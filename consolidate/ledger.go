@@ -96,11 +96,36 @@ func (l Ledger) InForce(e *archive.Event) bool {
 		return false
 	case e.ByOccurrence == "":
 		return true
-	case l.any(archive.OccurrenceKey(e.ByOccurrence), func(e *archive.Event) bool { return e.Kind == archive.Purge }):
+	case l.purge(e.By, e.ByOccurrence, 0) != nil:
 		// What was corrected stays untrue, but what was merged with purged words stands alone again.
 		return e.Reason != Merged
 	}
 	return l.stands(e.ByOccurrence)
+}
+
+// purge returns the tombstone that names an occurrence or, if a merge made that, all of one of its parts.
+// Another machine may have merged before it heard of the purge.
+func (l Ledger) purge(record, occurrence string, depth int) (tombstone *archive.Event) {
+	const deepest = 12 // which ends a cycle
+	for _, e := range l.Events(archive.OccurrenceKey(occurrence)) {
+		if e.Kind == archive.Purge {
+			return e
+		}
+	}
+	for _, e := range l.Events(archive.HistoryKey(record)) {
+		if e.Reason != Merged || e.ByOccurrence != occurrence || depth == deepest {
+			continue
+		}
+		for _, part := range e.Occurrences {
+			if tombstone = l.purge(e.Record, part, depth+1); tombstone == nil {
+				break
+			}
+		}
+		if tombstone != nil {
+			return tombstone
+		}
+	}
+	return nil
 }
 
 // InScope reports whether what belongs to a project, or to none, is seen from one of some projects.
@@ -143,7 +168,10 @@ func (l Ledger) Retirement(o Occurrence) (final *archive.Event) {
 		}
 		saidAgain = saidAgain || e.Kind == archive.Restore
 	}
-	if !o.Derived || saidAgain {
+	if !o.Derived {
+		return MoreFinal(final, l.purge(o.Record, o.ID, 0))
+	}
+	if saidAgain {
 		return final
 	}
 	for _, e := range l.Events(archive.HistoryKey(o.Record)) {
@@ -178,13 +206,14 @@ func (l Ledger) reaches(e *archive.Event, o Occurrence) bool {
 func (l Ledger) Withdrawal(id string) (final *archive.Event) {
 	for seen := map[string]bool{}; !seen[id]; id = final.By {
 		seen[id], final = true, nil
-		for _, e := range l.Events(archive.HistoryKey(id)) {
+		history := l.Events(archive.HistoryKey(id))
+		if len(history) == 0 {
+			return nil
+		}
+		for _, e := range history {
 			if retires(e, id) && l.InForce(e) {
 				final = MoreFinal(final, e)
 			}
-		}
-		if final == nil {
-			return nil
 		}
 		if s := l.status(id); s.Status != "" { // its words are still there, and may have been said again
 			final = s.retirement

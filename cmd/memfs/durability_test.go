@@ -195,6 +195,28 @@ func TestKillsLoseNoAcknowledgedWrite(t *testing.T) {
 	t.Logf("%d kills, %d acknowledged writes, %d acknowledged purges", kills.Load(), writes, purges)
 }
 
+func TestPurgeIsCompleteWhileAnotherSessionWrites(t *testing.T) {
+	t.Parallel()
+	in := newInstallation(t)
+	var done atomic.Bool
+	inParallel(2, func(worker int) {
+		for i := 0; worker == 0 && !done.Load(); i++ {
+			in.check(in.command(promptPayload("busy", fmt.Sprintf("Look at crate %d.", i)), "hook").Run())
+		}
+		for i := 0; worker == 1 && i < 12; i++ {
+			session := fmt.Sprint("doomed", i)
+			in.check(in.command(promptPayload(session, "I keep a walrus in the shed."), "hook").Run())
+			in.run("purge", "--yes", "--session", session)
+			for path, content := range in.files("m") {
+				if strings.Contains(content, "walrus") {
+					t.Errorf("%s still holds the text", path)
+				}
+			}
+		}
+		done.Store(true)
+	})
+}
+
 func TestPurgeReachesTheDraftOfAKilledRewrite(t *testing.T) {
 	t.Parallel()
 	in := newInstallation(t)

@@ -40,6 +40,7 @@ func scriptsIn(dir string) testscript.Params {
 			"event": sendEvent, "prompt": sendPrompt, "eventually": eventually, "holds": holds,
 			"ask": askAfresh, "reply": sendReply, "record": findRecord, "tokens": fitsTokens, "rows": countRows,
 			"snapshot": takeSnapshot, "unchanged": isUnchanged, "copy": copyFolder, "judge": steerJudge,
+			"tool": callTool, "expand": expandFile,
 		},
 	}
 }

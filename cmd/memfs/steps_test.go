@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 
@@ -26,6 +29,28 @@ func askAfresh(ts *testscript.TestScript, _ bool, args []string) {
 // reply TEXT… ends the latest prompt's turn.
 func sendReply(ts *testscript.TestScript, _ bool, args []string) {
 	sendEvent(ts, false, []string{"Stop", "prompt_id=turn" + ts.Getenv("TURN"), "last_assistant_message=" + unescape(ts, args)})
+}
+
+// tool NAME JSON calls a tool of an MCP server that is started in the working folder. $VARIABLES are expanded.
+func callTool(ts *testscript.TestScript, negate bool, args []string) {
+	ctx := context.Background()
+	transport := &mcp.CommandTransport{Command: command(ts, "memfs", "mcp")}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(ctx, transport, nil)
+	ts.Check(err)
+	defer session.Close()
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: args[0], Arguments: json.RawMessage(os.Expand(args[1], ts.Getenv))})
+	ts.Check(err)
+	answer := result.Content[0].(*mcp.TextContent).Text
+	fmt.Fprintln(ts.Stdout(), answer)
+	if result.IsError != negate {
+		ts.Fatalf("the tool says %s", answer)
+	}
+}
+
+// expand FROM TO copies a file, with its $VARIABLES expanded.
+func expandFile(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[1])), 0o755))
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o644))
 }
 
 // record NAME REGEXP sets a variable to the id of the one record, of any status, whose quote matches,

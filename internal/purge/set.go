@@ -55,8 +55,10 @@ func findSet(d *store.Draft, subject Subject) (*set, error) {
 	}
 	s.addTombstones(d)
 	for p := range d.Passages(func(path string) bool { return !archive.IsLedger(path) }) {
-		for i := range d.PurgedIn(p) {
-			s.occurrences[consolidate.OccurrenceID(p, archive.SentenceTexts(p.Body())[i])] = true
+		for i, e := range d.PurgedIn(p) {
+			if slices.Contains(d.NewEvents, e) {
+				s.occurrences[consolidate.OccurrenceID(p, archive.SentenceTexts(p.Body())[i])] = true
+			}
 		}
 	}
 	s.addTombstones(d)
@@ -157,7 +159,7 @@ func (s *set) addTurns(d *store.Draft, subject Subject) (err error) {
 		state := d.State(id)
 		s.seek(state.Fact, state.Project)
 		if !slices.ContainsFunc(state.Occurrences(), func(o string) bool { return !s.occurrences[o] }) {
-			s.records[id] = true
+			s.addRecord(d, id)
 		}
 	}
 	return nil

@@ -82,6 +82,9 @@ func (f *Filter) Admit(p *archive.Passage) bool {
 			*p = *cited
 		}
 	}
+	if strings.HasPrefix(p.Text, consolidate.PurgedMark) && consolidate.Normal(strings.ReplaceAll(p.Text, consolidate.PurgedMark, "")) == "" {
+		return false
+	}
 	if p.Text == "" || !f.Sees(p.Project) || f.anyRetired() && f.TurnPurged(p.Turn) {
 		return false
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -60,6 +62,28 @@ func TestNothingIsShownOrStoredTwice(t *testing.T) {
 		m.hasTimes(s.say("Tell me again when the boiler is serviced?", reply{text: "In spring."}), 1, rules, blockHead, boiler)
 		m.hasTimes(m.dialogue(), 1, askBoiler, "In spring.")
 		m.hasTimes(m.dialogue(), 0, rules, blockHead, boiler)
+	})
+}
+
+func TestARewordedAnswerGoesWithItsMemory(t *testing.T) {
+	inEach(t, all, func(m *machine, h *host) {
+		id := gjson.Get(m.memfs("remember", "--json", boiler), "id").Str
+		s := m.start(h)
+		s.say("Which glaze suits stoneware?", reply{text: "A tenmoku glaze suits stoneware."})
+		m.has(s.say(askBoiler, reply{text: "The plumber comes in late spring."}), boiler)
+		m.memfs("forget", id)
+		s = m.start(h)
+		m.hasTimes(s.say("When does the plumber come to service the boiler?"), 0, boiler, "late spring")
+		m.has(s.say("Does a tenmoku glaze suit stoneware?"), "A tenmoku glaze suits stoneware.")
+	})
+}
+
+func TestAPurgedSessionTakesWhatItsModelSaved(t *testing.T) {
+	inEach(t, all, func(m *machine, h *host) {
+		m.start(h).say("Please keep this.", h.memfsTool("remember", object{"text": "The narwhal eats herring."}))
+		m.has(m.memfs("list"), "narwhal")
+		m.memfs("purge", "--yes", "--session", gjson.Get(m.dialogue(), "session").Str)
+		m.hasTimes(m.memfs("list", "--all"), 0, "narwhal")
 	})
 }
 
