@@ -21,7 +21,7 @@ type Consolidation = store.Consolidation
 // A run that finds nothing new writes nothing.
 func (m *Memory) Consolidate(ctx context.Context, options ConsolidateOptions) (Consolidation, error) {
 	if !options.DryRun {
-		if err := skill.Update(ctx, m.store, store.Complete, skill.Enabled{}); err != nil {
+		if _, err := skill.Update(ctx, m.store, store.Complete, skill.Enabled{}); err != nil {
 			return Consolidation{}, err
 		}
 	}

@@ -24,10 +24,10 @@ type Enabled struct {
 }
 
 // Update indexes the skills that have changed. In a hurry it stops between two of them, and the next session goes on.
-func Update(ctx context.Context, st *store.Store, pace store.Pace, enabled Enabled) error {
+func Update(ctx context.Context, st *store.Store, pace store.Pace, enabled Enabled) (changed bool, err error) {
 	known, err := st.Skills()
 	if err != nil {
-		return err
+		return false, err
 	}
 	var skills []store.Skill
 	var draft *store.Draft
@@ -50,12 +50,12 @@ func Update(ctx context.Context, st *store.Store, pace store.Pace, enabled Enabl
 		return s.Version == consolidate.Digest(8, "") || len(s.Hosts) == 0 && !archive.Within(st.Folder.Root, s.Path)
 	})
 	if err != nil || bytes.Equal(archive.Encode(skills...), archive.Encode(known...)) {
-		return err
+		return false, err
 	}
 	if err := st.Commit(ctx, draft); err != nil {
-		return err
+		return false, err
 	}
-	return st.SaveSkills(skills)
+	return true, st.SaveSkills(skills)
 }
 
 // list returns the folder's skills and the host's.

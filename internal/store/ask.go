@@ -53,7 +53,8 @@ func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err e
 	if judge.Enabled {
 		options.Limit = max(options.Limit, judge.Candidates)
 	}
-	filter := &answerFilter{Filter: f, prompt: consolidate.Normal(text.Cut(prompt, longestRepeated)), session: session}
+	filter := &answerFilter{Filter: f, session: session, hidden: map[passageKey]map[int]*archive.Passage{}}
+	filter.prompt = consolidate.Normal(text.Cut(prompt, longestRepeated))
 	thresholds := recall.Thresholds{MinCoverage: settings.MinCoverage, MinRatio: settings.MinRatio}
 	a.Verdicts, err = recall.Gate(f.Index, prompt, f.complete(options, filter), thresholds)
 	a.Hits, a.rivals = recall.Answers(a.Verdicts, settings.TopK), map[string]recall.Hit{}
@@ -129,6 +130,21 @@ type answerFilter struct {
 	session *state.Session
 	// routine is set once the prompt has turned out to be a request that was made before.
 	routine bool
+	// hidden is kept by passage, since the parts of a prompt often find the same ones.
+	hidden map[passageKey]map[int]*archive.Passage
+}
+
+type passageKey struct {
+	path, text string
+	line       int
+}
+
+func (f *answerFilter) Hidden(p *archive.Passage) map[int]*archive.Passage {
+	key := passageKey{p.Path, p.Text, p.Line}
+	if f.hidden[key] == nil {
+		f.hidden[key] = f.Filter.Hidden(p)
+	}
+	return f.hidden[key]
 }
 
 func (f *answerFilter) Admit(p *archive.Passage) bool {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -34,11 +35,17 @@ func (f *Filter) revealed(p *archive.Passage, sentence, only string, prompt func
 	if only == archive.Purge && len(f.drafted[archive.EventKey(only)]) == 0 {
 		return nil
 	}
+	// To ask after an old value is no leak, but what was forgotten is not to be named at all.
+	if p.Role == archive.User {
+		only = cmp.Or(only, archive.Forget)
+	}
+	if only != "" && f.count(archive.EventKey(only)) == 0 {
+		return nil
+	}
 	said, tried := consolidate.GistOf(sentence), map[*archive.Event]bool{}
 	for _, word := range said.Words {
 		for _, e := range f.ledger.Events(archive.RetiredWordKey(word)) {
-			// To ask after an old value is no leak. What was forgotten is not to be named at all.
-			if tried[e] || only != "" && e.Kind != only || p.Role == archive.User && e.Kind == archive.Supersede {
+			if tried[e] || only != "" && e.Kind != only {
 				continue
 			}
 			tried[e] = true

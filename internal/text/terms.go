@@ -3,6 +3,7 @@ package text
 import (
 	"cmp"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -51,13 +52,19 @@ func Key(namespace, value string) Term {
 	return Term((xxhash.Sum64String(namespace)*31 + xxhash.Sum64String(value)) >> (64 - TermBits))
 }
 
+// recentStems spares most of the stemming, since the steps of one turn read the same texts.
+var recentStems [1 << 11]atomic.Pointer[[2]string]
+
 // Stem returns the stem of a lower-case English word.
 func Stem(word string) string {
-	if base := baseForm(word); base != "" {
-		word = base
+	recent := &recentStems[xxhash.Sum64String(word)%uint64(len(recentStems))]
+	if known := recent.Load(); known != nil && known[0] == word {
+		return known[1]
 	}
-	env := snowballstem.NewEnv(word)
+	word = strings.Clone(word) // so as not to keep its text alive
+	env := snowballstem.NewEnv(cmp.Or(baseForm(word), word))
 	english.Stem(env)
+	recent.Store(&[2]string{word, env.Current()})
 	return env.Current()
 }
 

@@ -110,13 +110,18 @@ func (t *turn) onStart() (err error) {
 	case s.Prompts == 0:
 		s.Owed = state.Starting
 	}
+	pace := store.Hurried
 	if t.Session != "" {
-		err = skill.Update(t.ctx, t.store, store.Hurried, skill.Enabled{Host: t.Host, Cwd: t.Cwd, Project: t.project, Dirs: t.Skills})
+		var changed bool
+		enabled := skill.Enabled{Host: t.Host, Cwd: t.Cwd, Project: t.project, Dirs: t.Skills}
+		if changed, err = skill.Update(t.ctx, t.store, pace, enabled); !changed && err == nil {
+			pace = store.Refreshed
+		}
 	}
 	if t.Mute {
 		return err
 	}
-	return errors.Join(err, t.read(store.Hurried, t.gatherOpening), t.deliver())
+	return errors.Join(err, t.read(pace, t.gatherOpening), t.deliver())
 }
 
 func (t *turn) onCompaction() error {

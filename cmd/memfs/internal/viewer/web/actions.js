@@ -92,9 +92,10 @@ export function merge(records, merged) {
 }
 
 /** @param {Purged} result */
-function reportPurge({ waiting, remaining, history }) {
+function reportPurge({ waiting, remaining, kept, history }) {
   const lines = [
     ...remaining.map((place) => t("purge.remaining", { place })),
+    ...kept.map(({ place }) => t("purge.kept", { place })),
     ...waiting.map((place) => t("purge.waiting", { place })),
     ...history.map((keeper) => t(`purge.${keeper}`)),
   ];

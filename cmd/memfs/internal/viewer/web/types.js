@@ -58,7 +58,7 @@
  * @property {{enabled: boolean, calls: number, spent_usd: number, daily_calls: number, daily_usd: number, error?: string}} judge
  * @property {{time: string, violations: {check: string, message: string}[]}[] | null} checks
  *
- * @typedef {{quotes?: string[], records: number, turns: number, waiting: string[], remaining: string[], history: string[]}} Purged
+ * @typedef {{quotes?: string[], records: number, turns: number, waiting: string[], remaining: string[], kept: {id: string, place: string}[], history: string[]}} Purged
  *
  * @typedef {{params: Record<string, string>, overview: Overview, signal: AbortSignal}} Context What a view is drawn from.
  */
