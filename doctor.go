@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
-	"memfs/archive"
 	"memfs/internal/advice"
 	"memfs/internal/config"
 )
@@ -20,7 +17,7 @@ type Finding = advice.Finding
 
 // Doctor brings the index up to date, and checks it, the folder, the logs and the judge.
 func (m *Memory) Doctor(ctx context.Context) []Finding {
-	return slices.Concat(m.folderFindings(), m.indexFindings(ctx), m.logFindings(), m.judgeFindings())
+	return slices.Concat(m.folderFindings(), m.indexFindings(ctx), m.logFindings(), m.projectFindings(ctx), m.judgeFindings())
 }
 
 func (m *Memory) folderFindings() []Finding {
@@ -46,9 +43,9 @@ func (m *Memory) indexFindings(ctx context.Context) []Finding {
 		findings = append(findings, advice.Warning.Finding(p.Place(), p.Cause, p.Fix))
 	}
 	for _, file := range m.store.Index().Files() {
-		if archive.IsConflictCopy(strings.ToLower(path.Base(file.Path))) {
+		if m.store.Folder.LooksLikeCopy(file.Path) {
 			findings = append(findings, advice.Warning.Finding(file.Path,
-				"a sync tool's conflict copy; it is read, and equal passages count once",
+				"it looks like a sync tool's conflict copy; it is read, and equal passages count once",
 				"move what only it has into the original, and delete it"))
 		}
 	}
@@ -60,16 +57,44 @@ func (m *Memory) indexFindings(ctx context.Context) []Finding {
 }
 
 func (m *Memory) logFindings() (findings []Finding) {
-	losses, err := m.store.State.LostBytes()
+	logs, err := m.store.State.LogsWithLosses()
 	if err != nil {
 		return []Finding{advice.FindingOf("logs", err)}
 	}
-	for _, log := range slices.Sorted(maps.Keys(losses)) {
+	for _, log := range logs {
 		findings = append(findings, advice.Warning.Finding(log,
-			fmt.Sprintf("an older copy has overwritten it: %d bytes that this machine wrote are missing", losses[log]),
+			"rows that this machine wrote are missing: an older copy or a clone's has overwritten it, or it was deleted",
 			"run `memfs import` on a copy of the folder that still has them; "+
-				"copy with a tool that keeps the newer file, such as rsync -u"))
+				"if they were meant to go, delete "+m.store.State.MarksDir()))
 	}
+	return findings
+}
+
+func (m *Memory) projectFindings(ctx context.Context) (findings []Finding) {
+	projects, err := m.Projects(ctx)
+	if err != nil {
+		return []Finding{advice.FindingOf("projects", err)}
+	}
+	var gone, unseen []string
+	for _, p := range projects {
+		if p.Gone {
+			gone = append(gone, p.Name)
+		} else if len(p.Folders) == 0 {
+			unseen = append(unseen, p.Name)
+		}
+	}
+	add := func(level advice.Level, message string, names []string) {
+		const mostNamed = 5
+		const fix = "if a project has moved or has a new remote, run `memfs project link NAME` in its folder"
+		if len(names) > mostNamed {
+			names = append(names[:mostNamed], fmt.Sprintf("%d more in `memfs project list`", len(names)-mostNamed))
+		}
+		if len(names) > 0 {
+			findings = append(findings, level.Finding("projects", message+strings.Join(names, ", "), fix))
+		}
+	}
+	add(advice.Warning, "no folder leads to the memory of ", gone)
+	add(advice.Notice, "no folder that was used on this machine leads to the memory of ", unseen)
 	return findings
 }
 

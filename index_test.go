@@ -158,7 +158,9 @@ func TestTheCacheDoesNotGrowWithEdits(t *testing.T) {
 
 func firstHit(t *testing.T, dir, prompt string) string {
 	t.Helper()
-	result := with(t, dir, func(m *memfs.Memory) (memfs.Result, error) { return m.Recall(context.Background(), prompt, memfs.RecallOptions{}) })
+	result := with(t, dir, func(m *memfs.Memory) (memfs.Result, error) {
+		return m.Recall(context.Background(), prompt, memfs.RecallOptions{})
+	})
 	if len(result.Hits) == 0 {
 		return ""
 	}

@@ -2,7 +2,6 @@ package memfs
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
 
@@ -10,30 +9,6 @@ import (
 	"memfs/internal/advice"
 	"memfs/internal/config"
 )
-
-// A starter is a file that Init offers, under its English and its Chinese name.
-type starter struct{ name, title [2]string }
-
-// The starters hold only a title, so that nothing but the user's own words can be recalled from them.
-var starters = []starter{
-	{archive.IdentityNames, [2]string{"Identity", "身份"}},
-	{archive.DiaryNames, [2]string{"Diary", "日记"}},
-	{[2]string{"growth/state.md", "生长/状态.md"}, [2]string{"State", "状态"}},
-	{[2]string{"growth/log.md", "生长/生长记录.md"}, [2]string{"Growth log", "生长记录"}},
-}
-
-const starterSettings = `format = %d
-language = %q
-
-# What is not memory, such as ["drafts/", "*.excalidraw.md"].
-# ignore = []
-
-# How many passages a prompt gets, and how close they must come.
-# top_k = 3
-# min_coverage = 0.2
-# min_ratio = 0.05
-# time_limit_ms = 150
-`
 
 // Init makes a memory folder, or adds what an existing one lacks, and returns it with the files it created.
 // language is "en", "zh", or "" to follow the locale. No existing file is touched.
@@ -55,11 +30,11 @@ func Init(dir, language string) (m *Memory, created []string, err error) {
 	}
 	language = cmp.Or(language, m.Settings.Language, config.Locale())
 	m.Settings.Language = language
-	files := [][2]string{{config.FolderFile, fmt.Sprintf(starterSettings, FormatVersion, language)}}
+	files := [][2]string{{config.FolderFile, config.Starter(language)}}
 	folder, which := m.store.Folder, slices.Index([]string{"en", "zh"}, language)
-	for _, s := range starters {
-		if !folder.Has(s.name[1-which]) && !folder.Has("memory/"+s.name[1]) {
-			files = append(files, [2]string{s.name[which], "# " + s.title[which] + "\n"})
+	for _, s := range archive.Starters() {
+		if !folder.Has(s.Names[1-which]) && !folder.Has("memory/"+s.Names[1]) {
+			files = append(files, [2]string{s.Names[which], s.Content(which)})
 		}
 	}
 	for _, file := range files {

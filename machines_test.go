@@ -138,7 +138,9 @@ func TestDoctorNoticesALogOverwrittenByAnOlderCopy(t *testing.T) {
 	}
 	warned := func() bool {
 		return slices.ContainsFunc(with(t, dir, func(m *memfs.Memory) ([]memfs.Finding, error) { return m.Doctor(ctx), nil }),
-			func(f memfs.Finding) bool { return strings.Contains(f.Message, "an older copy has overwritten it") })
+			func(f memfs.Finding) bool {
+				return strings.Contains(f.Message, "rows that this machine wrote are missing")
+			})
 	}
 	remember("The ferry leaves at nine.")
 	copyOwn(t, dir, older, all)
@@ -158,5 +160,24 @@ func TestDoctorNoticesALogOverwrittenByAnOlderCopy(t *testing.T) {
 	})
 	if len(standing(t, dir)) != 3 || warned() {
 		t.Errorf("after the import: %q", standing(t, dir))
+	}
+}
+
+func TestAPromptIsKeptWhileTheLogsAreLocked(t *testing.T) {
+	ctx, dir := context.Background(), t.TempDir()
+	unlock, err := state.Of(archive.RealPath(dir)).Lock(ctx, "write")
+	check(t, err)
+	with(t, dir, func(m *memfs.Memory) (memfs.Response, error) {
+		return m.Handle(ctx, memfs.Event{Kind: memfs.Prompted, Session: "locked", Text: "The heron nests by the weir."})
+	})
+	unlock()
+	if got := standing(t, dir); len(got) != 1 {
+		t.Fatalf("the records are %q", got)
+	}
+	with(t, dir, func(m *memfs.Memory) (memfs.Purged, error) {
+		return m.Purge(ctx, memfs.PurgeOptions{Session: "locked"})
+	})
+	if folderHolds(t, dir, "heron") {
+		t.Error("the purge missed the late log")
 	}
 }

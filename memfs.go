@@ -22,8 +22,8 @@ type Memory struct {
 
 	store    *store.Store
 	audience store.Audience
-	// project and session are those of a model.
-	project, session string
+	// session is that of a model.
+	session string
 }
 
 type (
@@ -58,8 +58,7 @@ func Open(dir string) (*Memory, error) {
 // ForModel returns the memory as a model may use it from a working folder, and in a session if that is known.
 // Its verbs see and change only what is global or that project's, and never give the words of what was forgotten.
 func (m *Memory) ForModel(cwd, session string) *Memory {
-	name := project.Of(cwd)
-	return &Memory{m.Options, m.store, store.ModelIn(name, session), name, session}
+	return &Memory{m.Options, m.store, store.ModelIn(project.Of(cwd), session), session}
 }
 
 // current is the audience, less what was superseded or forgotten.
@@ -77,9 +76,6 @@ func (m *Memory) Close() { m.store.Close() }
 
 // ConfigPath returns where the machine config is, whether or not it exists.
 func ConfigPath() string { return config.Path() }
-
-// ProjectOf names the project that a working folder belongs to. The home folder is global: "".
-func ProjectOf(cwd string) string { return project.Of(cwd) }
 
 // ChooseDir returns the absolute path of the folder that Open would open, whether or not it exists.
 func ChooseDir(dir string) (string, error) {

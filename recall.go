@@ -46,7 +46,7 @@ type RecallOptions struct {
 func (m *Memory) Recall(ctx context.Context, prompt string, options RecallOptions) (result Result, err error) {
 	who := m.audience
 	if who.AllProjects {
-		who = store.ModelIn(cmp.Or(options.Project, ProjectOf(options.Cwd)), options.Session)
+		who = store.ModelIn(placeOf(options.Project, options.Cwd), options.Session)
 	}
 	var answers store.Answers
 	var given []consolidate.Known

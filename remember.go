@@ -174,7 +174,7 @@ func (m *Memory) newRecord(memory string, options RememberOptions) (r *archive.R
 		return nil, advice.Errorf("name it with --session", "the session is not known")
 	case scope == GlobalScope, options.Scope == "" && personal:
 	case scope == ProjectScope, scope == SessionScope:
-		r.Project = cmp.Or(m.project, ProjectOf(options.Cwd))
+		r.Project = cmp.Or(m.audience.Place.Name, ProjectOf(options.Cwd))
 	default:
 		return nil, advice.Errorf("use global, project or session", "%q is not a scope", scope)
 	}

@@ -9,6 +9,7 @@ import (
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/internal/mood"
+	"memfs/internal/project"
 	"memfs/internal/state"
 	"memfs/internal/store"
 	"memfs/internal/turn"
@@ -65,7 +66,7 @@ func (m *Memory) Tasks(ctx context.Context, session, cwd string) (tasks consolid
 	err = m.store.Read(ctx, store.Complete, m.current(), func(f *store.Filter) (err error) {
 		of, err = f.Session(session)
 		if session == "" {
-			of = cmp.Or(f.LatestSessions(ProjectOf(cwd))...)
+			of = cmp.Or(f.For(store.ModelIn(project.Of(cwd), "")).LatestSessions()...)
 		}
 		tasks = f.Tasks(of)
 		return err
@@ -73,16 +74,24 @@ func (m *Memory) Tasks(ctx context.Context, session, cwd string) (tasks consolid
 	return tasks, of, err
 }
 
-// SetCapture turns capture on or off, on this machine, for a session or else for a project. Recall goes on either way.
-func (m *Memory) SetCapture(ctx context.Context, project, session string, on bool) error {
-	if session == "" {
-		return m.store.State.SetCapture(project, on)
-	}
-	session, err := store.Get(ctx, m.store, m.audience, func(f *store.Filter) (string, error) { return f.Session(session) })
+// CaptureOptions names a session, or else a project, or else the working folder of one.
+type CaptureOptions struct{ Session, Project, Cwd string }
+
+// SetCapture turns capture on or off on this machine, until it is set again. Recall goes on either way.
+func (m *Memory) SetCapture(ctx context.Context, options CaptureOptions, on bool) error {
+	place := placeOf(options.Project, options.Cwd)
+	scopes, err := store.Get(ctx, m.store, m.audience, func(f *store.Filter) ([]string, error) {
+		if options.Session == "" {
+			return f.Linked(append([]string{place.Name}, place.Former...)...), nil
+		}
+		session, err := f.Session(options.Session)
+		place = project.Place{}
+		return []string{archive.SessionScope(session)}, err
+	})
 	if err != nil {
 		return err
 	}
-	return m.store.State.SetCapture(archive.SessionScope(session), on)
+	return state.SetCapture(on, scopes, place.Lineage()[1:]...)
 }
 
 // Check runs the machine config's checks on a reply.
@@ -107,7 +116,7 @@ func (m *Memory) callingSession() (string, error) {
 	if !m.isModel() || m.session != "" {
 		return m.session, nil
 	}
-	return m.store.State.Answering(m.project)
+	return m.store.State.Answering(m.audience.Place.Name)
 }
 
 func (m *Memory) inCallingSession(ctx context.Context, work func(*state.Session)) error {

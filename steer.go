@@ -138,7 +138,7 @@ func (m *Memory) Settle(ctx context.Context, id string, both bool) (Change, erro
 // so is the result, and a global one goes on holding elsewhere.
 func (m *Memory) Merge(ctx context.Context, ids ...string) (Change, error) {
 	return m.change(ctx, ids, func(d *store.Draft, parts []consolidate.State) ([]consolidate.State, error) {
-		merged, err := m.mergedRecord(parts)
+		merged, err := m.mergedRecord(d, parts)
 		if err != nil {
 			return nil, err
 		}
@@ -155,7 +155,7 @@ func (m *Memory) Merge(ctx context.Context, ids ...string) (Change, error) {
 	})
 }
 
-func (m *Memory) mergedRecord(parts []consolidate.State) (*archive.Record, error) {
+func (m *Memory) mergedRecord(d *store.Draft, parts []consolidate.State) (*archive.Record, error) {
 	if len(parts) < 2 {
 		return nil, advice.Errorf("name two different records", "there is nothing to merge")
 	}
@@ -165,7 +165,7 @@ func (m *Memory) mergedRecord(parts []consolidate.State) (*archive.Record, error
 	for _, part := range parts {
 		scope = cmp.Or(scope, part.Project)
 		switch {
-		case !consolidate.InScope(part.Project, scope):
+		case !consolidate.InScope(part.Project, d.Linked(scope)...):
 			return nil, advice.Errorf("remember it with --scope global instead",
 				"%s and %s are different scopes, and a merge would show each in the other", scope, part.Project)
 		case part.Status != consolidate.Active:

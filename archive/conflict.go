@@ -1,15 +1,18 @@
 package archive
 
 import (
+	"errors"
 	"path"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 const conflictDivider = "======="
 
 // IsConflictCopy reports whether a file's name is one that Syncthing, Dropbox or Nextcloud gives to the losing side of a conflict.
 func IsConflictCopy(name string) bool {
-	return strings.Contains(name, ".sync-conflict-") || strings.Contains(name, "conflicted copy")
+	return strings.Contains(name, ".sync-conflict-") || strings.Contains(strings.ToLower(name), "conflicted copy")
 }
 
 func isConflictMarker(line string) bool {
@@ -60,44 +63,33 @@ func ConflictCopyName(name, version string) string {
 	return strings.TrimSuffix(name, path.Ext(name)) + " (conflicted copy " + version + ")" + path.Ext(name)
 }
 
-// MissingEntries returns what to append to one version of a diary so that it holds all of another: the lines
-// that it lacks, each under the heading that it had. It is "" if nothing is missing.
-func MissingEntries(ours, theirs string) string {
-	type entry struct{ heading, line string }
-	entries := func(diary string) (list []entry) {
-		heading, previous := "", ""
-		for line := range strings.Lines(tidy(strings.TrimPrefix(diary, "\ufeff"))) {
-			if line = strings.TrimRight(line, " \n"); headingLevel([]byte(line), []byte(previous)) > 0 {
-				heading = line
-			}
-			list, previous = append(list, entry{heading, line}), line
-		}
-		return list
+// copySuffix matches what iCloud, Google Drive and OneDrive add to the name of a second version: a number,
+// or the name of a computer.
+var copySuffix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`( [2-9]| \([1-9]\)|-(DESKTOP|LAPTOP)-[A-Z0-9]+(-\d+)?|-[^-]*\b(MacBook|iMac|Mac mini|PC)\b.*)$`)
+})
+
+// LooksLikeCopy also knows the copies whose names a person could have chosen, by the original that stands beside them.
+func (f *Folder) LooksLikeCopy(name string) bool {
+	extension := path.Ext(name)
+	original := copySuffix().ReplaceAllString(strings.TrimSuffix(name, extension), "")
+	inSeries := f.Has(original + " 1" + extension)
+	return IsConflictCopy(name) || original+extension != name && f.Has(original+extension) && !inSeries
+}
+
+// ErrNotDownloaded reports a file of which iCloud has left only a placeholder.
+var ErrNotDownloaded = errors.New("iCloud has removed it from this machine")
+
+// PlaceholderOf returns the name of that placeholder.
+func PlaceholderOf(name string) string {
+	return path.Join(path.Dir(name), "."+path.Base(name)+".icloud")
+}
+
+// evicted is the inverse of PlaceholderOf, and "" for any other name.
+func evicted(name string) string {
+	base, hidden := strings.CutPrefix(path.Base(name), ".")
+	if base, ok := strings.CutSuffix(base, ".icloud"); ok && hidden {
+		return path.Join(path.Dir(name), base)
 	}
-	have := map[entry]bool{}
-	for _, e := range entries(ours) {
-		have[e] = true
-	}
-	var missing strings.Builder
-	under, gap := "", "\n"
-	for _, e := range entries(theirs) {
-		if have[e] || e.line == "" {
-			gap = "\n"
-			continue
-		}
-		if e.heading != under && e.heading != e.line && e.heading != "" {
-			missing.WriteString("\n" + e.heading + "\n")
-			gap = "\n"
-		}
-		missing.WriteString(gap + e.line + "\n")
-		under, gap = e.heading, ""
-	}
-	addition := missing.String()
-	if addition != "" && !strings.HasSuffix(ours, "\n") {
-		addition = "\n" + addition
-	}
-	if strings.Contains(ours, "\r\n") {
-		return strings.ReplaceAll(addition, "\n", "\r\n")
-	}
-	return addition
+	return ""
 }

@@ -23,6 +23,12 @@ func SaidInProjectKey(project string) text.Term {
 	return text.Key("said in project", strings.ToLower(project))
 }
 
+// ProjectKey finds what belongs to a project.
+func ProjectKey(project string) text.Term { return text.Key("project", strings.ToLower(project)) }
+
+// LinkedKey finds the events that link a project's name to another.
+func LinkedKey(project string) text.Term { return text.Key("linked", strings.ToLower(project)) }
+
 // RecordKey finds a record's rows.
 func RecordKey(id string) text.Term { return text.Key("record", id) }
 
@@ -53,5 +59,5 @@ func SkillKey(name, project string) text.Term { return text.Key("skill", name+" 
 // CoreKey finds the records of dsh-memory-core.
 func CoreKey() text.Term { return text.Key("core", "") }
 
-// LinkKey finds the records of dsh-memory-core that supersede a record.
-func LinkKey(id string) text.Term { return text.Key("link", id) }
+// CoreSuccessorKey finds the records of dsh-memory-core that supersede a record.
+func CoreSuccessorKey(id string) text.Term { return text.Key("link", id) }

@@ -12,12 +12,6 @@ import (
 	"memfs/internal/text/words"
 )
 
-// DiaryNames are the English and the Chinese name of the diary that memfs appends to.
-var DiaryNames = [2]string{"diary.md", "日记.md"}
-
-// IdentityNames are those of the page about the agent.
-var IdentityNames = [2]string{"identity.md", "身份.md"}
-
 // IsLog reports whether a file is JSONL. Any other is a note.
 func IsLog(name string) bool { return formatOf(name) == jsonLines }
 
@@ -53,8 +47,13 @@ func IsDiary(name string) bool {
 	return startsWithDigit && (dates.ReadTitle(base, 0).OnlyDate() || dates.ReadTitle(name, 0).OnlyDate())
 }
 
+// HasEntries reports whether a note is a series of entries, to which any machine may add.
+func HasEntries(name string) bool {
+	return IsDiary(name) || name == growthLogNames[0] || path.Base(name) == path.Base(growthLogNames[1])
+}
+
 // Find returns the diary or the identity by either of its names, in any letter case, at the top or where
-// dsh-memory-core keeps it. Of several it takes the one last written to, and of none "".
+// dsh-memory-core keeps it. Of several it takes the one last written to, a starter last of all, and of none "".
 func (f *Folder) Find(names [2]string) (found string, err error) {
 	var latest time.Time
 	for _, dir := range []string{".", "memory"} {
@@ -67,8 +66,16 @@ func (f *Folder) Find(names [2]string) (found string, err error) {
 			if !slices.Contains(names[:], text.Fold(entry.Name())) {
 				continue
 			}
-			if info, err := os.Stat(f.Abs(name)); err == nil && info.ModTime().After(latest) {
-				found, latest = name, info.ModTime()
+			info, err := os.Stat(f.Abs(name))
+			if err != nil {
+				continue
+			}
+			written := info.ModTime()
+			if HasStarter(name) && info.Size() <= int64(len(starterOf(name))) {
+				written = time.Unix(0, 0)
+			}
+			if written.After(latest) {
+				found, latest = name, written
 			}
 		}
 	}

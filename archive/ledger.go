@@ -75,6 +75,8 @@ const (
 	Conflict  = "conflict"
 	Pin       = "pin"
 	Accept    = "accept"
+	// Link says that two names are one project's.
+	Link = "link"
 	// Restore undoes other events, of any kind but Purge.
 	Restore = "restore"
 )
@@ -93,6 +95,7 @@ type Event struct {
 	Words        []string `json:"words,omitempty"`
 	Reason       string   `json:"reason,omitempty"`
 	Project      string   `json:"project,omitempty"`
+	Projects     []string `json:"projects,omitempty"`
 	EventTime    string   `json:"event_time,omitempty"`
 	Zone         string   `json:"zone,omitempty"`
 	CreatedAt    string   `json:"created_at"`
@@ -184,6 +187,8 @@ func listField(r *Record, e *Event, name string) *[]string {
 		return &e.Occurrences
 	case "records":
 		return &e.Records
+	case "projects":
+		return &e.Projects
 	case "undoes":
 		return &e.Undoes
 	case "turns":
@@ -232,7 +237,7 @@ func (r *Record) Passage() Passage {
 	if r.FromCore() {
 		p.Keys = append(p.Keys, CoreKey())
 		if r.Supersedes != nil {
-			p.Keys = append(p.Keys, LinkKey(*r.Supersedes))
+			p.Keys = append(p.Keys, CoreSuccessorKey(*r.Supersedes))
 		}
 	}
 	return p
@@ -251,6 +256,7 @@ func (e *Event) Passage() Passage {
 	add(HistoryKey, e.Record, e.By)
 	add(HistoryKey, e.Records...)
 	add(OccurrenceKey, e.Occurrences...)
+	add(LinkedKey, e.Projects...)
 	add(UndoKey, e.Undoes...)
 	add(TurnKey, e.Turns...)
 	add(RetiredWordKey, e.Words...)

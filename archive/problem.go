@@ -40,6 +40,9 @@ func AsProblem(name string, err error) Problem {
 	if errors.Is(err, ErrOutside) {
 		return Problem{Path: name, Cause: "skipped: " + ErrOutside.Error(), Fix: "to read it, list its target under allow_links in the machine config"}
 	}
+	if errors.Is(err, ErrNotDownloaded) {
+		return Problem{Path: name, Cause: "skipped: " + err.Error(), Fix: "choose Keep Downloaded for the memory folder in Finder"}
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}

@@ -75,6 +75,9 @@ func (s *scanner) walk(dirName string) error {
 		}
 		switch {
 		case s.folder.skips(name):
+			if original := evicted(name); s.folder.IsMemory(original) {
+				s.report(original, ErrNotDownloaded)
+			}
 		case entry.IsDir():
 			s.report(name, s.walk(name))
 		case entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // a Windows junction is irregular

@@ -10,8 +10,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // largestLog is where a log goes on in a new file, well below what can be read.
@@ -23,8 +26,40 @@ type Writer struct {
 	Name string
 	// Durable makes each append survive a power cut, and not only a crash. It costs a flush of the disk.
 	Durable bool
-	// Wrote is told of each change to a log. sizeBefore is -1 when the log was rewritten.
-	Wrote func(name string, sizeBefore, sizeNow int64) error
+	// Wrote is told how a log ended before each change and how it ends now. before is nil if it was replaced.
+	Wrote func(name string, before *End, now End) error
+}
+
+// An End stands for the end of a log, by which it is known again after it has grown.
+type End struct {
+	Size int64
+	Sum  uint64
+}
+
+// endSize takes in the id and time of most rows, or else the end of their text.
+const endSize = 512
+
+func endOf(size int64, last []byte) End {
+	return End{size, xxhash.Sum64(last[max(0, len(last)-endSize):])}
+}
+
+// HoldsEnd reports whether a log still has what it once ended with, in the same place.
+func (f *Folder) HoldsEnd(name string, end End) bool {
+	return f.Holds(name, []Bounds{{Offset: max(0, end.Size-endSize), Size: int(min(end.Size, endSize)), Sum: end.Sum}})
+}
+
+// lateSuffix marks the logs that take a turn while the usual ones are locked.
+const lateSuffix = ".late"
+
+// Late returns the writer of those.
+func (w Writer) Late() Writer {
+	w.Name += lateSuffix
+	return w
+}
+
+// IsLate reports whether a log is one of them.
+func IsLate(name string) bool {
+	return IsOwn(name) && strings.Contains(path.Base(name), lateSuffix+".")
 }
 
 // Owns reports whether a log is this writer's, or a sync tool's copy of one.
@@ -104,18 +139,21 @@ func (w Writer) Append(name string, compose func(last []byte) []byte) error {
 	if err != nil {
 		return err
 	}
-	size, last, err := tail(file, 8)
-	written := 0
+	size, last, err := tail(file, endSize)
+	var addition []byte
 	if err == nil {
+		addition = compose(last)
+		var written int
 		// On a full disk, take back the part that fitted, unless someone else has written since.
-		if written, err = file.Write(compose(last)); err != nil {
+		if written, err = file.Write(addition); err != nil {
 			if now, _, _ := tail(file, 0); now == size+int64(written) {
 				_ = os.Truncate(target, size) // a torn row that stays is skipped when read
 			}
 		}
 	}
 	if err == nil && IsOwn(name) {
-		err = w.Wrote(name, size, size+int64(written))
+		ending := append(slices.Clip(last), addition[max(0, len(addition)-endSize):]...)
+		err = w.Wrote(name, new(endOf(size, last)), endOf(size+int64(len(addition)), ending))
 	}
 	if err == nil && w.Durable {
 		if err = file.Sync(); err == nil && size == 0 {
@@ -149,10 +187,21 @@ func (w Writer) Rewrite(name string, edit func(row string) string) error {
 	if bytes.Equal(kept, data) {
 		return nil
 	}
-	if err := WriteFile(target, kept); err != nil || !w.Owns(name) {
+	return w.Replace(name, kept)
+}
+
+// Replace gives a file new content or, with nil, removes it.
+func (w Writer) Replace(name string, content []byte) error {
+	target, err := w.Resolve(name)
+	if err == nil && content == nil {
+		err = os.Remove(target)
+	} else if err == nil {
+		err = WriteFile(target, content)
+	}
+	if err != nil || !w.Owns(name) {
 		return err
 	}
-	return w.Wrote(name, -1, int64(len(kept)))
+	return w.Wrote(name, nil, endOf(int64(len(content)), content))
 }
 
 // removeDrafts removes the hidden copies of a log that a killed rewrite left beside it, which hold what it held then.

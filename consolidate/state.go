@@ -77,7 +77,7 @@ func (l Ledger) ownStatus(r *archive.Record) (status, supersededBy string) {
 	if !r.FromCore() {
 		return Active, ""
 	}
-	for _, other := range l.Records(archive.LinkKey(r.ID)) {
+	for _, other := range l.Records(archive.CoreSuccessorKey(r.ID)) {
 		if other.ID != r.ID {
 			return Superseded, other.ID
 		}

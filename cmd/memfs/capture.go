@@ -18,11 +18,11 @@ func (a *app) captureCommand() *cobra.Command {
 		ValidArgs: []string{"on", "off"},
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, args []string) error {
-			project = cmp.Or(project, memfs.ProjectOf(cwd()))
-			if err := m.SetCapture(ctx, project, session, args[0] == "on"); err != nil {
+			options := memfs.CaptureOptions{Session: session, Project: project, Cwd: cwd()}
+			if err := m.SetCapture(ctx, options, args[0] == "on"); err != nil {
 				return err
 			}
-			subject := cmp.Or(session, project, "the home folder")
+			subject := cmp.Or(session, project, memfs.ProjectOf(cwd()), "the home folder")
 			return a.report(map[string]any{"capture": args[0] == "on", "for": subject}, func() { field("capture", args[0]+" for "+subject) })
 		}),
 	}

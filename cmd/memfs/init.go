@@ -41,6 +41,6 @@ func (a *app) initCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&language, "lang", "", "en or zh, for the starter files' names (default: the locale)")
-	command.Flags().BoolVar(&git, "git", false, "also make it a git repository in which diaries and logs merge")
+	command.Flags().BoolVar(&git, "git", false, "also make it a git repository, for sync")
 	return command
 }

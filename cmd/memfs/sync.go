@@ -13,7 +13,7 @@ func (a *app) syncCommand() *cobra.Command {
 	var remote string
 	command := &cobra.Command{
 		Use:     "sync",
-		Short:   "Commit, merge and push the folder with git",
+		Short:   "Merge the memory with a git remote, both ways",
 		Example: "  memfs sync --remote git@example.com:me/memory.git   # once on each machine\n  memfs sync",
 		Args:    cobra.NoArgs,
 		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, _ []string) error {
@@ -31,7 +31,15 @@ func (a *app) syncCommand() *cobra.Command {
 					note("both sides had changed the same lines; the other side's version is %s", name)
 				}
 				words := map[bool]string{true: "changes", false: "nothing"}
-				fmt.Printf("In sync: sent %s, received %s.\n", words[result.Committed], words[result.Merged])
+				done := fmt.Sprintf("sent %s, received %s", words[result.Committed], words[result.Merged])
+				if len(result.Behind) == 0 {
+					fmt.Printf("In sync: %s.\n", done)
+					return
+				}
+				fmt.Printf("Partly done: %s. Left behind:\n", done)
+				for _, problem := range result.Behind {
+					fmt.Println(" ", printable(problem.Error()))
+				}
 			})
 		}),
 	}

@@ -27,7 +27,7 @@ func TestReply(t *testing.T) {
 		{numbers, "在测试集上达到95%" + strings.Repeat("。", 200) + "总之是95%", true},
 		{Check{Type: "numbers_with_conditions", Numbers: []Number{{Value: "95%", MustAppear: true}}}, "none", true},
 	} {
-		if got := Reply(t.Context(), []Check{c.check}, c.reply, "here", ""); (len(got) > 0) != c.fails {
+		if got := Reply(t.Context(), []Check{c.check}, c.reply, []string{"here"}, ""); (len(got) > 0) != c.fails {
 			t.Errorf("%+v on %q gives %v", c.check, c.reply, got)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"memfs/consolidate"
 	"memfs/internal/secret"
 	"memfs/internal/text"
 )
@@ -66,10 +67,10 @@ func (c Check) Validate() error {
 	return nil
 }
 
-// Reply runs the checks that apply to a project. Commands run in cwd.
-func Reply(ctx context.Context, all []Check, reply, project, cwd string) (violations []Violation) {
+// Reply runs the checks that apply to a project, by any of its names. Commands run in cwd.
+func Reply(ctx context.Context, all []Check, reply string, names []string, cwd string) (violations []Violation) {
 	for _, c := range all {
-		if c.Project != "" && !strings.EqualFold(c.Project, project) {
+		if !consolidate.InScope(c.Project, names...) {
 			continue
 		}
 		messages, block := c.textFailures(text.Fold(reply)), c.Block

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,25 @@ import (
 
 // FolderFile is the name of a folder's settings.
 const FolderFile = "memfs.toml"
+
+// Starter returns that file for a new folder.
+func Starter(language string) string {
+	return fmt.Sprintf(`format = %d
+language = %q
+
+# What is not memory, such as ["drafts/", "*.excalidraw.md"].
+# ignore = []
+
+# How many passages a prompt gets, and how close they must come.
+# top_k = 3
+# min_coverage = 0.2
+# min_ratio = 0.05
+# time_limit_ms = 150
+`, FormatVersion, language)
+}
+
+// IsStarter reports whether it is still as it was made.
+func IsStarter(content string) bool { return content == Starter("en") || content == Starter("zh") }
 
 // Machine is config.toml in the user's configuration folder.
 type Machine struct {

@@ -65,7 +65,7 @@ func (in *importer) recordOf(memory transcript.Memory) *archive.Record {
 		return r
 	}
 	if personal := consolidate.Describe(r); !personal {
-		r.Project = project.Of(memory.Cwd)
+		r.Project = project.Of(memory.Cwd).Name
 	}
 	r.ID, r.Frame = consolidate.RecordID(r.Fact, r.Project), consolidate.FrameOf(r.Fact)
 	r.Occurrence = consolidate.Digest(16, "import", memory.ID, r.ID)

@@ -26,7 +26,7 @@ type turnLog struct {
 	// sessions are those of the file being read, and finished those that earlier files added to.
 	sessions map[string]*importedSession
 	finished map[string]bool
-	projects map[string]string
+	projects map[string]project.Place
 	// pending holds encoded rows by day.
 	pending     map[time.Time][]byte
 	pendingSize int
@@ -35,7 +35,7 @@ type turnLog struct {
 func newTurnLog() turnLog {
 	return turnLog{
 		sessions: map[string]*importedSession{}, finished: map[string]bool{},
-		projects: map[string]string{}, pending: map[time.Time][]byte{},
+		projects: map[string]project.Place{}, pending: map[time.Time][]byte{},
 	}
 }
 
@@ -116,7 +116,7 @@ func (s *importedSession) noteSentences(p *archive.Passage) {
 // Turn implements transcript.Sink, under the same rules as live capture.
 func (in *importer) Turn(t transcript.Turn) {
 	row := archive.Turn{Session: t.Session, Speaker: t.Speaker, Kind: t.Kind, Host: t.Host, Text: storedText(t)}
-	name, role := in.projectOf(t), archive.RoleOf(t.Speaker)
+	place, role := in.placeOf(t), archive.RoleOf(t.Speaker)
 	s, words := in.session(t.Session), wordsOf(role, row.Text)
 	count := s.turns[words]
 	count.seen++
@@ -130,7 +130,7 @@ func (in *importer) Turn(t transcript.Turn) {
 		in.Skip(alreadyHere)
 	case s.purged || in.takeRemnant(s, row):
 		in.Skip("purged")
-	case !s.added && in.store.State.CaptureIsOff(name, archive.SessionScope(t.Session), state.RunScope(t.Session)):
+	case !s.added && in.captureIsOff(t.Session, place):
 		in.Skip("capture is off")
 	default:
 		at := cmp.Or(t.Time, in.store.Now())
@@ -138,7 +138,7 @@ func (in *importer) Turn(t transcript.Turn) {
 		row.Time, row.Context = at.Format(archive.TimeLayout), -1 // no session has it in context
 		s.added = true
 		s.noteSentences(&archive.Passage{Text: row.Text, Role: role, Session: t.Session, Turn: row.ID})
-		in.addTurn(at, in.stored.Scrubbed(archive.DialoguePrefix(at)+"jsonl", archive.Encode(in.store.Scoped(row, name))))
+		in.addTurn(at, in.stored.Scrubbed(archive.DialoguePrefix(at)+"jsonl", archive.Encode(in.store.Scoped(row, place.Name))))
 	}
 }
 
@@ -152,24 +152,30 @@ func storedText(t transcript.Turn) string {
 	return store.OwnWords(t.Text)
 }
 
-// projectOf keeps a turn whose folder is unknown out of the global scope, where every project would recall it.
-func (in *importer) projectOf(t transcript.Turn) string {
+func (in *importer) captureIsOff(session string, place project.Place) bool {
+	off, err := state.CaptureIsOff(append([]string{archive.SessionScope(session), state.RunScope(session)}, place.Lineage()...)...)
+	in.fail(err)
+	return off
+}
+
+// placeOf keeps a turn whose folder is unknown out of the global scope, where every project would recall it.
+func (in *importer) placeOf(t transcript.Turn) project.Place {
 	key := cmp.Or(t.Cwd, t.CwdHash)
-	if name, known := in.projects[key]; known {
-		return name
+	if place, known := in.projects[key]; known {
+		return place
 	}
-	name := project.Of(t.Cwd)
+	place := project.Of(t.Cwd)
 	if t.Cwd == "" && t.CwdHash != "" {
-		name = t.Host + ":" + text.Cut(t.CwdHash, 12)
+		place.Name = t.Host + ":" + text.Cut(t.CwdHash, 12)
 		here, _ := os.Getwd() // only a guess
 		for _, cwd := range append(slices.Collect(maps.Keys(in.projects)), here) {
 			if consolidate.Digest(sha256.Size*2, cwd) == t.CwdHash {
-				name = project.Of(cwd)
+				place = project.Of(cwd)
 			}
 		}
 	}
-	in.projects[strings.Clone(key)] = name
-	return name
+	in.projects[strings.Clone(key)] = place
+	return place
 }
 
 func (in *importer) addTurn(at time.Time, row []byte) {

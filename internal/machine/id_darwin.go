@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"fmt"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -14,4 +15,16 @@ func systemID() string {
 		return ""
 	}
 	return string(id[:])
+}
+
+// Traits adds nothing here: the id is the hardware's, and the host name changes with the network.
+func Traits() string { return "" }
+
+// FileID tells a file or folder from its copies. A move keeps it.
+func FileID(path string) string {
+	var st unix.Stat_t
+	if unix.Stat(path, &st) != nil {
+		return ""
+	}
+	return fmt.Sprint(st.Ino, st.Btim.Nano())
 }

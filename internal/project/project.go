@@ -1,11 +1,13 @@
-// Package project names the project that a working folder belongs to.
+// Package project names the project that a working folder belongs to, and knows it again when that name changes.
 package project
 
 import (
-	"os"
-	"path"
+	"cmp"
+	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -13,106 +15,106 @@ import (
 	"memfs/internal/machine"
 )
 
-// Of returns a folder's git remote as host/owner/name, or else the path, below the home folder, of its main worktree
-// or of the folder itself. The home folder is global: "".
-// It reads .git and never runs git, whose configuration can run commands.
-func Of(cwd string) string {
-	if cwd == "" {
-		return ""
+// A Place is a working folder as the memory sees it.
+type Place struct {
+	// Name is the project of what is said there: a git remote as host/owner/name, or else the path of the project's
+	// top folder. The home folder is global: "".
+	Name string
+	// Former are the names that the same project had before it moved or its remote changed.
+	Former []string
+	// Also are other names whose memory is seen from there, though theirs do not see this one's.
+	Also []string
+	dir string
+}
+
+// Names returns all that the place is or was known by, the nearest first.
+func (p Place) Names() []string { return slices.Concat([]string{p.Name}, p.Former, p.Also) }
+
+// Lineage is Names, and then all the names of each folder above.
+func (p Place) Lineage() []string {
+	names := p.Names()
+	for above := range upwards(p.dir) {
+		names = append(names, PathName(above))
+		if known, found := readEntry(entryPath(byID, idOf(above))); found {
+			names = append(append(names, known.Name), known.Former...)
+		}
 	}
+	return names
+}
+
+// IsPath reports whether a project is named by its folder.
+func IsPath(name string) bool {
+	return strings.HasPrefix(name, "~/") || strings.HasPrefix(name, "/") || isWindowsPath(name)
+}
+
+func isWindowsPath(path string) bool { return len(path) > 2 && path[1] == ':' }
+
+// Of returns the place of a working folder.
+func Of(cwd string) (p Place) {
 	// Windows gives paths in any case and with either slash.
-	cwd = strings.TrimPrefix(cwd, `\\?\`)
-	onWindows := len(cwd) > 2 && cwd[1] == ':'
-	if onWindows {
+	if cwd = strings.TrimPrefix(cwd, `\\?\`); isWindowsPath(cwd) {
 		cwd = strings.ToLower(strings.ReplaceAll(cwd, `\`, "/"))
 	}
-	root, home := archive.RealPath(cwd), archive.RealPath(machine.Home())
-	if gitDir := repositoryAbove(root, home); gitDir != "" {
-		if remote := remoteOf(readSmall(filepath.Join(gitDir, "config"))); remote != "" {
-			return remote
-		}
-		root = strings.TrimSuffix(gitDir, string(filepath.Separator)+".git")
+	dir := archive.RealPath(cwd)
+	if cwd == "" || PathName(dir) == "" {
+		return p
 	}
-	name := filepath.ToSlash(root)
-	if rel, _ := filepath.Rel(home, root); rel == "." {
+	repo, inGit := repositoryAbove(dir)
+	root := dir
+	for inGit {
+		root = repo.root()
+		outer, isSubmodule := repo.superproject()
+		if !isSubmodule {
+			break
+		}
+		p.Also, repo = append(p.Also, cmp.Or(repo.remote(), PathName(root))), outer
+	}
+	if !inGit {
+		root, p.Also = rootAbove(dir)
+	}
+	known := recognise(root, repo)
+	p.Name, p.Former, p.dir = known.Name, known.Former, dir
+	for above := range upwards(dir) {
+		// It may have been a project by itself. A new folder in an old one's place has none of its past.
+		if above != root && archive.Within(root, above) && known.Generation == 0 {
+			p.Also = append(p.Also, PathName(above))
+		}
+	}
+	return p
+}
+
+// homes remembers where a home folder really is, since every step upwards asks.
+var homes sync.Map
+
+func home() string {
+	given := machine.Home()
+	resolved, known := homes.Load(given)
+	if !known {
+		resolved, _ = homes.LoadOrStore(given, archive.RealPath(given))
+	}
+	return resolved.(string)
+}
+
+// upwards yields a folder and those above it, short of the home folder and the top of the disk.
+func upwards(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		home := home()
+		for filepath.IsAbs(dir) && dir != filepath.Dir(dir) && !strings.EqualFold(dir, home) && yield(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+}
+
+// PathName is a folder's path, from ~ if it is below the home folder.
+func PathName(dir string) string {
+	name, home := filepath.ToSlash(dir), home()
+	if rel, _ := filepath.Rel(home, dir); rel == "." {
 		return ""
-	} else if archive.Within(home, root) {
+	} else if archive.Within(home, dir) {
 		name = "~/" + norm.NFC.String(filepath.ToSlash(rel)) // macOS may give it decomposed
 	}
-	if onWindows {
+	if isWindowsPath(dir) {
 		return strings.ToLower(name)
 	}
 	return name
-}
-
-// repositoryAbove stops at the home folder, where a repository of dotfiles would make one project of everything.
-func repositoryAbove(dir, home string) string {
-	for ; filepath.IsAbs(dir) && !strings.EqualFold(dir, home); dir = filepath.Dir(dir) {
-		if gitDir := commonGitDir(dir); gitDir != "" || dir == filepath.Dir(dir) {
-			return gitDir
-		}
-	}
-	return ""
-}
-
-// readSmall takes a file of git's that cannot be read for an empty one, which leaves the project named by its path.
-func readSmall(path string) string {
-	content, _ := archive.ReadSmall(path)
-	return content
-}
-
-// commonGitDir returns the repository of a worktree's top folder, which linked worktrees share, or "".
-func commonGitDir(dir string) string {
-	gitDir := filepath.Join(dir, ".git")
-	info, err := os.Stat(gitDir)
-	if err != nil {
-		return ""
-	}
-	follow := func(base, target string) string {
-		if target = strings.TrimSpace(target); filepath.IsAbs(target) {
-			return archive.RealPath(target)
-		}
-		return archive.RealPath(filepath.Join(base, target))
-	}
-	if !info.IsDir() {
-		gitDir = follow(dir, strings.TrimPrefix(readSmall(gitDir), "gitdir:"))
-		gitDir = follow(gitDir, readSmall(filepath.Join(gitDir, "commondir")))
-	}
-	return gitDir
-}
-
-// remoteOf returns origin's address in a git config, or else the first remote's.
-func remoteOf(config string) string {
-	var section, chosen string
-	for line := range strings.Lines(config) {
-		line = strings.TrimSpace(line)
-		key, value, _ := strings.Cut(line, "=")
-		switch {
-		case strings.HasPrefix(line, "["):
-			section = line
-		case strings.HasPrefix(section, "[remote ") && strings.EqualFold(strings.TrimSpace(key), "url"):
-			if chosen == "" || section == `[remote "origin"]` {
-				chosen = strings.Trim(value, "\" \t")
-			}
-		}
-	}
-	return normalRemote(chosen)
-}
-
-// normalRemote gives the SSH and HTTPS addresses of a repository one name, without credentials or port.
-func normalRemote(address string) string {
-	_, rest, hasScheme := strings.Cut(address, "://")
-	separator := "/"
-	if !hasScheme {
-		rest, separator = address, ":"
-	}
-	host, repository, found := strings.Cut(rest, separator)
-	if !found || host == "" || !hasScheme && (len(host) == 1 || strings.Contains(host, "/")) { // a path on this machine
-		host, repository = "", rest
-	}
-	host, _, _ = strings.Cut(host[strings.LastIndexByte(host, '@')+1:], ":")
-	if host == "" && !path.IsAbs(rest) {
-		return "" // relative, so it names nothing by itself
-	}
-	return strings.ToLower(strings.TrimSuffix(path.Join(host+"/", repository), ".git"))
 }

@@ -72,14 +72,14 @@ func (s *set) addMemory(d *store.Draft, subject Subject) error {
 		return err
 	}
 	for _, p := range named.Passages { // a tool's output has no records
-		s.seek(p.Body(), p.Project)
+		s.seek(p.Body(), d.Linked(p.Project))
 		for _, sentence := range archive.SentenceTexts(p.Body()) {
 			s.occurrences[consolidate.OccurrenceID(&p, sentence)] = true
 		}
 	}
 	if named.Record != "" {
 		state := d.State(named.Record)
-		s.seek(state.Fact, state.Project)
+		s.seek(state.Fact, d.Linked(state.Project))
 		s.addRecord(d, state.ID)
 	}
 	for p := range d.Passages(func(string) bool { return true }) {
@@ -142,10 +142,10 @@ func (s *set) addTurns(d *store.Draft, subject Subject) (err error) {
 	if subject.Session, err = d.Session(subject.Session); err != nil {
 		return err
 	}
-	records := map[string]bool{}
+	records, names := map[string]bool{}, d.Linked(subject.Project)
 	for p := range d.Passages(archive.IsOwn) {
 		switch {
-		case !subject.holds(p):
+		case !subject.holds(p, names):
 		case p.Record != nil:
 			records[p.Record.ID], s.occurrences[p.Record.Occurrence] = true, true
 		case p.Turn != "":
@@ -157,7 +157,7 @@ func (s *set) addTurns(d *store.Draft, subject Subject) (err error) {
 	}
 	for id := range records {
 		state := d.State(id)
-		s.seek(state.Fact, state.Project)
+		s.seek(state.Fact, d.Linked(state.Project))
 		if !slices.ContainsFunc(state.Occurrences(), func(o string) bool { return !s.occurrences[o] }) {
 			s.addRecord(d, id)
 		}
@@ -165,19 +165,19 @@ func (s *set) addTurns(d *store.Draft, subject Subject) (err error) {
 	return nil
 }
 
-func (subject Subject) holds(p *archive.Passage) bool {
-	inProject := func(name string) bool { return subject.Project != "" && strings.EqualFold(name, subject.Project) }
+func (subject Subject) holds(p *archive.Passage, names []string) bool {
+	inProject := func(name string) bool { return name != "" && consolidate.InScope(name, names...) }
 	inSession := subject.Session != "" && p.Session == subject.Session
 	return inSession || inProject(p.Project) || p.Record != nil && inProject(p.Record.SaidIn)
 }
 
 // seek notes a text of the subject, to be known again elsewhere.
-func (s *set) seek(text, project string) {
+func (s *set) seek(text string, scopes []string) {
 	sentences := archive.SentenceTexts(text)
 	for _, sentence := range sentences {
 		normal := consolidate.Normal(sentence)
 		if len(normal) >= shortestSought || normal != "" && len(sentences) == 1 {
-			s.sentences[normal] = append(s.sentences[normal], project)
+			s.sentences[normal] = append(s.sentences[normal], scopes...)
 			s.codes.Codes = append(s.codes.Codes, consolidate.GistOf(sentence).Codes...)
 		}
 	}

@@ -14,13 +14,15 @@ import (
 	"memfs/consolidate"
 	"memfs/internal/dates"
 	"memfs/internal/machine"
+	"memfs/internal/project"
 	"memfs/internal/store"
 )
 
 // Enabled is the skills that a host has enabled for a session. The zero value names none.
 type Enabled struct {
-	Host, Cwd, Project string
-	Dirs               []string
+	Host, Cwd string
+	Project   project.Place
+	Dirs      []string
 }
 
 // Update indexes the skills that have changed. In a hurry it stops between two of them, and the next session goes on.
@@ -71,7 +73,7 @@ func (e Enabled) list(st *store.Store, f *store.Filter) (skills []store.Skill) {
 		// <home>/.host/skills/<name> is the user's; the same below any other folder is that project's.
 		owner := filepath.Dir(filepath.Dir(filepath.Dir(dir)))
 		if archive.Within(owner, e.Cwd) && !archive.Within(owner, machine.Home()) {
-			s.Project = e.Project
+			s.Project = e.Project.Name
 		}
 		skills = append(skills, s)
 	}
@@ -80,10 +82,10 @@ func (e Enabled) list(st *store.Store, f *store.Filter) (skills []store.Skill) {
 
 // applyTo adds the listed skills to those known, and takes the host off those that it no longer has.
 func (e Enabled) applyTo(known, listed []store.Skill) []store.Skill {
-	skills := slices.Clone(known)
+	skills := slices.DeleteFunc(slices.Clone(known), func(s store.Skill) bool { return slices.Contains(e.Project.Former, s.Project) })
 	for i, s := range skills {
 		isListed := slices.ContainsFunc(listed, func(l store.Skill) bool { return l.Path == s.Path })
-		if consolidate.InScope(s.Project, e.Project) && !isListed {
+		if consolidate.InScope(s.Project, e.Project.Name) && !isListed {
 			skills[i].Hosts = slices.DeleteFunc(slices.Clone(s.Hosts), func(host string) bool { return host == e.Host })
 		}
 	}

@@ -6,13 +6,10 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"memfs/archive"
-	"memfs/consolidate"
 	"memfs/internal/advice"
 	"memfs/internal/machine"
 )
@@ -51,23 +48,3 @@ func (d Dir) NoteHookError(failure string) error {
 
 // HookError returns that failure, or "".
 func (d Dir) HookError() (string, error) { return archive.ReadSmall(d.Path("hook-error")) }
-
-// SetCapture turns capture on or off for a scope: a project, or archive.SessionScope or RunScope of a session.
-func (d Dir) SetCapture(scope string, on bool) error {
-	if on {
-		return archive.RemoveIfAny(d.captureMark(scope))
-	}
-	return archive.WriteFile(d.captureMark(scope), []byte(scope+"\n"))
-}
-
-// RunScope is off for a session that ran with MEMFS_CAPTURE=off, so that import leaves its transcript alone.
-func RunScope(session string) string { return "run:" + session }
-
-// CaptureIsOff reports whether it is off for any of the scopes.
-func (d Dir) CaptureIsOff(scopes ...string) bool {
-	return slices.ContainsFunc(scopes, func(scope string) bool { return archive.Exists(d.captureMark(scope)) })
-}
-
-func (d Dir) captureMark(scope string) string {
-	return d.Path("no-capture", consolidate.Digest(20, strings.ToLower(scope)))
-}

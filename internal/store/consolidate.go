@@ -8,6 +8,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/project"
 	"memfs/internal/text"
 	"memfs/recall/index"
 )
@@ -48,8 +49,15 @@ func (s *Store) Consolidate(ctx context.Context, dryRun bool) (Consolidation, er
 		return result, err
 	}
 	defer unlock()
+	places, err := project.Places()
+	if err != nil {
+		return result, err
+	}
 	r, err := Get(ctx, s, Person, func(f *Filter) (*run, error) {
 		r := &run{Draft: f.Draft(Replayed), writer: w, summary: s.loadSummary(), toScrub: map[string]bool{}}
+		for _, folder := range slices.Sorted(maps.Keys(places)) {
+			r.LinkFormer(places[folder])
+		}
 		r.plan()
 		return r, ctx.Err()
 	})
@@ -84,7 +92,7 @@ func (r *run) plan() {
 	const much = 1 << 20
 	var ledgers, texts, unreadLedgers, due []index.Chunk
 	chunks := r.Index.Chunks()
-	r.changed = r.summary.keepOnly(chunks)
+	r.changed = r.summary.keepOnly(chunks) || len(r.NewEvents) > 0
 	for _, c := range chunks {
 		known := r.summary.Chunks[c.Identity]
 		r.changed = r.changed || known == nil || !known.Taken && !archive.IsLedger(c.Path)

@@ -173,7 +173,7 @@ func (d *Draft) Undo(state consolidate.State, kinds ...string) (undone []*archiv
 // within returns the ledger as it also looks from another project.
 func (f *Filter) within(project string) consolidate.Ledger {
 	ledger := f.ledger
-	ledger.Projects = append(slices.Clip(ledger.Projects), project)
+	ledger.Projects = append(slices.Clip(ledger.Projects), f.Linked(project)...)
 	return ledger
 }
 

@@ -8,6 +8,7 @@ import (
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/internal/dates"
+	"memfs/internal/project"
 	"memfs/internal/text"
 	"memfs/recall"
 )
@@ -17,6 +18,8 @@ type Audience struct {
 	// Projects are seen besides what is global, unless AllProjects is set.
 	Projects    []string
 	AllProjects bool
+	// Place is where a model works.
+	Place project.Place
 	// Retired also shows what was superseded or forgotten. Nobody sees what was purged.
 	Retired bool
 	// Host, if set, limits rules to the skills that it has enabled.
@@ -28,15 +31,15 @@ type Audience struct {
 // Person is the folder's owner, who may see all but what was purged.
 var Person = Audience{AllProjects: true, Retired: true}
 
-// ModelIn is a model that works in a project, and in a session if that is known.
-func ModelIn(project, session string) Audience {
-	return Audience{Projects: []string{project, archive.SessionScope(session)}}
+// ModelIn is a model that works in a place, and in a session if that is known.
+func ModelIn(place project.Place, session string) Audience {
+	return Audience{Projects: append([]string{place.Name, archive.SessionScope(session)}, place.Also...), Place: place}
 }
 
 // Within narrows an audience of all projects to one, unless that is "".
-func (a Audience) Within(project string) Audience {
-	if a.AllProjects && project != "" {
-		a.AllProjects, a.Projects = false, []string{project}
+func (a Audience) Within(name string) Audience {
+	if a.AllProjects && name != "" {
+		a.AllProjects, a.Projects = false, []string{name}
 	}
 	return a
 }
@@ -52,6 +55,7 @@ type Filter struct {
 
 // For returns the snapshot as an audience may see it.
 func (s *Snapshot) For(who Audience) *Filter {
+	who.Projects = s.Linked(slices.Concat(who.Projects, s.unlinked(who.Place))...)
 	ledger := consolidate.Ledger{Rows: s.rowsOf, Stands: s.stands, Projects: who.Projects, AsOf: who.AsOf.String()}
 	return &Filter{s, who, ledger, map[string][]consolidate.Gist{}}
 }

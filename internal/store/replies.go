@@ -59,7 +59,7 @@ func (f *Filter) revealed(p *archive.Passage, sentence, only string, prompt func
 
 func (f *Filter) reveals(p *archive.Passage, said consolidate.Gist, e *archive.Event, prompt func() consolidate.Gist) bool {
 	rows := f.ledger.Records(archive.RecordKey(e.Record))
-	if len(rows) == 0 || !f.Sees(rows[0].Project) || p.Project != "" && !consolidate.InScope(rows[0].Project, p.Project) {
+	if len(rows) == 0 || !f.Sees(rows[0].Project) || p.Project != "" && !consolidate.InScope(rows[0].Project, f.Linked(p.Project)...) {
 		return false
 	}
 	if f.gists[e.Record] == nil {

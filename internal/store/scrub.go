@@ -13,7 +13,6 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
-	"memfs/internal/state"
 )
 
 // Scrub rewrites this installation's logs, or every writer's, without what was purged. It returns those that held any.
@@ -56,7 +55,7 @@ func (s *Store) scrub(ctx context.Context, wanted func(log string) bool, dropped
 			return kept
 		}
 		// The lock is taken for each file, so that prompts are captured in between.
-		if err := s.Write(ctx, func(w archive.Writer) error { return w.Rewrite(file.Path, edit) }); err != nil {
+		if err := s.Edit(ctx, file.Path, func(w archive.Writer) error { return w.Rewrite(file.Path, edit) }); err != nil {
 			return scrubbed, err
 		}
 		if purged {
@@ -72,7 +71,7 @@ func (s *Store) scrub(ctx context.Context, wanted func(log string) bool, dropped
 // Rewritable returns a test for the logs that this installation may rewrite: its own, also from before the folder moved.
 func (s *Store) Rewritable(allWriters bool) (func(log string) bool, error) {
 	w, err := s.Writer()
-	former, formerErr := state.FormerWriters()
+	former, formerErr := s.State.FormerWriters()
 	return func(log string) bool {
 		return archive.IsOwn(log) && (allWriters || w.Owns(log) || slices.Contains(former, archive.WriterOf(log)))
 	}, errors.Join(err, formerErr)

@@ -24,10 +24,13 @@ func (f *Filter) Tasks(session string) consolidate.Tasks {
 	return consolidate.FoldTasks(turns)
 }
 
-// LatestSessions returns the last sessions in which the user said something in a project, the latest first.
-func (f *Filter) LatestSessions(project string) (sessions []string) {
+// LatestSessions returns the last sessions in which the user said something in the audience's project, the latest first.
+func (f *Filter) LatestSessions() (sessions []string) {
 	const lookedAt = 50
-	turns := f.Keyed(archive.SaidInProjectKey(project), lookedAt)
+	var turns []archive.Passage
+	for _, name := range f.Linked(append(f.unlinked(f.Place), f.Place.Name)...) {
+		turns = append(turns, f.Keyed(archive.SaidInProjectKey(name), lookedAt)...)
+	}
 	slices.SortStableFunc(turns, func(a, b archive.Passage) int { return dates.Compare(a.When(), b.When()) })
 	for _, p := range slices.Backward(turns) {
 		if !slices.Contains(sessions, p.Session) {

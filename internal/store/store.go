@@ -121,9 +121,42 @@ func (s *Store) Writer() (archive.Writer, error) {
 	return archive.Writer{Folder: s.Folder, Name: s.writer, Wrote: s.State.NoteWritten}, writeFailure(err)
 }
 
+// The locks of the usual files and of the late logs.
+const writeLock, lateLock = "write", "write-late"
+
 // Write runs work while no other process of this installation writes. What it appends is on disk when Write returns.
 func (s *Store) Write(ctx context.Context, work func(archive.Writer) error) error {
-	unlock, err := s.State.Lock(ctx, "write")
+	return s.writeUnder(ctx, writeLock, work)
+}
+
+// Edit is Write for work that replaces the named file.
+func (s *Store) Edit(ctx context.Context, name string, work func(archive.Writer) error) error {
+	if archive.IsLate(name) {
+		return s.writeUnder(ctx, lateLock, work)
+	}
+	return s.Write(ctx, work)
+}
+
+// WriteSoon is Write for a hook, which waits neither for the disk nor for a long job. If the logs stay locked,
+// what it appends goes to the late logs beside them.
+func (s *Store) WriteSoon(ctx context.Context, work func(archive.Writer) error) error {
+	const longestWait = 2 * time.Second
+	hurried := func(w archive.Writer) error {
+		w.Durable = false
+		return work(w)
+	}
+	brief, cancelBrief := context.WithTimeout(ctx, s.Settings.TimeLimit()/2)
+	defer cancelBrief()
+	if err := s.Write(brief, hurried); !errors.Is(err, archive.ErrBusy) {
+		return err
+	}
+	longer, cancel := context.WithTimeout(ctx, longestWait)
+	defer cancel()
+	return s.writeUnder(longer, lateLock, func(w archive.Writer) error { return hurried(w.Late()) })
+}
+
+func (s *Store) writeUnder(ctx context.Context, lock string, work func(archive.Writer) error) error {
+	unlock, err := s.State.Lock(ctx, lock)
 	if err != nil {
 		return err
 	}

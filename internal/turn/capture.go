@@ -2,11 +2,9 @@ package turn
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"memfs/archive"
 	"memfs/consolidate"
@@ -17,16 +15,17 @@ import (
 func turnID(parts ...string) string { return consolidate.Digest(16, parts...) }
 
 func (t *turn) decideCapture() error {
-	marks := t.store.State
 	switch strings.ToLower(os.Getenv("MEMFS_CAPTURE")) {
 	case "off", "0", "false", "no":
-		if run := state.RunScope(t.Session); t.Session != "" && !marks.CaptureIsOff(run) {
-			return marks.SetCapture(run, false)
+		run := state.RunScope(t.Session)
+		if noted, err := state.CaptureIsOff(run); noted || t.Session == "" {
+			return err
 		}
-	default:
-		t.keeps = t.store.Settings.Capture && !marks.CaptureIsOff(t.project, archive.SessionScope(t.Session))
+		return state.SetCapture(false, []string{run})
 	}
-	return nil
+	off, err := state.CaptureIsOff(append([]string{archive.SessionScope(t.Session)}, t.place.Lineage()...)...)
+	t.keeps = t.store.Settings.Capture && !off
+	return err
 }
 
 // capturePrompt gives a retry of the prompt that is still unanswered that one's id, which makes it a redelivery.
@@ -56,9 +55,9 @@ func (t *turn) capture(row archive.Turn) (*archive.Passage, error) {
 	}
 	now := t.store.Now()
 	row.Time, row.Session, row.Host, row.Context = now.Format(archive.TimeLayout), t.Session, t.Host, s.Compactions
-	encoded := archive.Encode(t.store.Scoped(row, t.project))
+	encoded := archive.Encode(t.store.Scoped(row, t.place.Name))
 	var log string
-	err := t.write(func(w archive.Writer) (err error) {
+	err := t.store.WriteSoon(t.ctx, func(w archive.Writer) (err error) {
 		log, err = w.AppendDialogue(now, encoded)
 		return err
 	})
@@ -69,14 +68,4 @@ func (t *turn) capture(row archive.Turn) (*archive.Passage, error) {
 	p := archive.ReadRow(log, string(encoded))
 	p.Path = log
 	return &p, nil
-}
-
-// write waits only briefly for the lock, and not at all for the disk.
-func (t *turn) write(work func(archive.Writer) error) error {
-	ctx, cancel := context.WithTimeout(t.ctx, 2*time.Second)
-	defer cancel()
-	return t.store.Write(ctx, func(w archive.Writer) error {
-		w.Durable = false
-		return work(w)
-	})
 }

@@ -28,7 +28,7 @@ type CheckReport struct {
 func Check(ctx context.Context, st *store.Store, reply, cwd string) CheckReport {
 	ctx, cancel := context.WithTimeout(ctx, 50*time.Second) // hosts wait a minute
 	defer cancel()
-	violations := checks.Reply(ctx, st.Machine.Checks, reply, project.Of(cwd), cwd)
+	violations := checks.Reply(ctx, st.Machine.Checks, reply, project.Of(cwd).Names(), cwd)
 	return CheckReport{Time: st.Timestamp(), Violations: append([]checks.Violation{}, violations...)}
 }
 

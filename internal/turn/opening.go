@@ -21,7 +21,7 @@ func (t *turn) gatherOpening(f *store.Filter) error {
 	case state.Starting:
 		// A session in which the user only said hello is not where work stopped.
 		const mostTried = 3
-		sessions := slices.DeleteFunc(f.LatestSessions(t.project), func(id string) bool { return id == t.Session })
+		sessions := slices.DeleteFunc(f.LatestSessions(), func(id string) bool { return id == t.Session })
 		for i := 0; i < min(len(sessions), mostTried) && len(t.opening) == 0; i++ {
 			t.offerTasks("stopped", f.Tasks(sessions[i]), lastExchange(f, sessions[i]))
 		}
@@ -126,7 +126,7 @@ func (t *turn) offerTasks(heading string, tasks consolidate.Tasks, last exchange
 func (t *turn) offerConstraints(f *store.Filter) {
 	const lookedAt, most = 60, 12
 	offered := map[string]bool{} // a constraint has a row for each time that it was said
-	for _, scope := range slices.Compact([]string{archive.SessionScope(t.Session), t.project, ""}) {
+	for _, scope := range slices.Concat([]string{archive.SessionScope(t.Session)}, f.Projects, []string{""}) {
 		for _, row := range slices.Backward(f.Keyed(archive.ConstraintKey(scope), lookedAt)) {
 			if len(offered) == most || offered[row.Record.ID] {
 				continue

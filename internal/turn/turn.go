@@ -24,7 +24,7 @@ type turn struct {
 	Event
 	ctx     context.Context
 	store   *store.Store
-	project string
+	place   project.Place
 	started time.Time
 	session *state.Session
 	// keeps says whether the dialogue is captured.
@@ -84,16 +84,16 @@ func Handle(ctx context.Context, st *store.Store, e Event) (Response, error) {
 }
 
 func (t *turn) inSession(work func() error) error {
-	t.project = project.Of(t.Cwd)
+	t.place = project.Of(t.Cwd)
 	return t.store.State.InSession(t.ctx, t.Session, func(s *state.Session) error {
-		t.session, s.Project = s, t.project
+		t.session, s.Project = s, t.place.Name
 		return errors.Join(t.decideCapture(), work())
 	})
 }
 
 // read runs gather on what the model may see.
 func (t *turn) read(pace store.Pace, gather func(*store.Filter) error) error {
-	who := store.ModelIn(t.project, t.Session)
+	who := store.ModelIn(t.place, t.Session)
 	who.Host = t.Host
 	return t.store.Read(t.ctx, pace, who, func(f *store.Filter) error {
 		t.gathered = gathered{language: f.Language(), tone: t.session.Tone}
@@ -113,7 +113,7 @@ func (t *turn) onStart() (err error) {
 	pace := store.Hurried
 	if t.Session != "" {
 		var changed bool
-		enabled := skill.Enabled{Host: t.Host, Cwd: t.Cwd, Project: t.project, Dirs: t.Skills}
+		enabled := skill.Enabled{Host: t.Host, Cwd: t.Cwd, Project: t.place, Dirs: t.Skills}
 		if changed, err = skill.Update(t.ctx, t.store, pace, enabled); !changed && err == nil {
 			pace = store.Refreshed
 		}
@@ -142,7 +142,7 @@ func (t *turn) onPrompt() error {
 	}
 	go warmUp(t.question)
 	if t.Subagent { // its task is not the user's words, and its context is not the session's
-		t.project, t.session = project.Of(t.Cwd), &state.Session{}
+		t.place, t.session = project.Of(t.Cwd), &state.Session{}
 		return errors.Join(t.read(store.Hurried, t.gatherAnswers), t.deliver())
 	}
 	return t.inSession(t.answerPrompt)
@@ -159,8 +159,10 @@ func (t *turn) answerPrompt() error {
 	var draft *store.Draft
 	var told *consolidate.Reading
 	readErr := t.read(store.Refreshed, func(f *store.Filter) error {
+		draft = f.Draft(store.Live)
+		draft.LinkFormer(t.place)
 		if said != nil && len(said.Text) <= longestTaken {
-			draft, told = f.Draft(store.Live), f.Read(said)
+			told = f.Read(said)
 			draft.TakeTurn(told, previous) // at once, so that a correction holds from this very turn
 			for i, s := range told.Sentences {
 				told.Sentences[i].Occurrence.Record = f.RecordID(s)
@@ -177,7 +179,7 @@ func (t *turn) answerPrompt() error {
 		t.session.Known.Begin(told)
 	}
 	if rows := draft.Encode(); len(rows) > 0 && readErr == nil {
-		captureErr = t.write(func(w archive.Writer) error { return w.AppendLedger(rows) })
+		captureErr = t.store.WriteSoon(t.ctx, func(w archive.Writer) error { return w.AppendLedger(rows) })
 	}
 	return errors.Join(indexErr, captureErr, readErr, t.deliver())
 }

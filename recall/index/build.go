@@ -131,6 +131,9 @@ func (b *builder) addPassage(p *archive.Passage, j *job) {
 	for _, key := range p.Keys {
 		b.note(key)
 	}
+	if p.Project != "" {
+		b.note(archive.ProjectKey(p.Project))
+	}
 	if p.Text != "" {
 		b.addText(p, &doc)
 		if j.chunk.Passages++; text.HasCJK(text.Cut(p.Body(), 24)) {

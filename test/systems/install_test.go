@@ -66,9 +66,6 @@ func TestTheWindowsBinaryUnderWine(t *testing.T) {
 		}
 	}
 	memfs("init")
-	if err := os.Mkdir(filepath.Join(m.dir, "笔记"), 0o700); err != nil {
-		t.Fatal(err)
-	}
 	m.write("笔记/🌙 plan.md", "The kiln key is in drawer 4.\r\n")
 	expect(memfs("recall", "--json", "kiln key"), `"path":"笔记/🌙 plan.md"`)
 	m.write("笔记/🌙 plan.md", "The kiln key is in drawer 7.\r\n")

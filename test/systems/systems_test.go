@@ -5,6 +5,7 @@ package systems
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -81,7 +82,8 @@ func (m machine) diary(day int, entry string) {
 }
 
 func (m machine) write(name, content string) {
-	if err := os.WriteFile(filepath.Join(m.dir, name), []byte(content), 0o600); err != nil {
+	path := filepath.Join(m.dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
 		m.t.Fatal(err)
 	}
 }

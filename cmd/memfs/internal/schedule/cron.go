@@ -20,7 +20,7 @@ func (cron) Definition(job Job) string {
 		when = fmt.Sprintf("0 */%d * * *", hours)
 	}
 	// To cron, a bare % is a line end.
-	return fmt.Sprintf("%s %s >/dev/null # %s\n", when, strings.ReplaceAll(shell.POSIX(job.Command...), "%", `\%`), job.Name)
+	return fmt.Sprintf("%s %s >/dev/null # %s\n", when, strings.ReplaceAll(shell.POSIX(job.withEnvironment()...), "%", `\%`), job.Name)
 }
 
 // splitTable reads the user's table. Any failure but "there is none" is an error, or writing back would wipe the table.

@@ -3,8 +3,10 @@ package schedule
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
@@ -15,6 +17,18 @@ type Job struct {
 	Name    string
 	Command []string
 	Every   time.Duration
+}
+
+// withEnvironment returns the command as it runs with this process's places for the config and the cache,
+// which no timer passes on.
+func (j Job) withEnvironment() []string {
+	var settings []string
+	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {
+		if value := os.Getenv(name); value != "" {
+			settings = append(settings, name+"="+value)
+		}
+	}
+	return slices.Concat([]string{"/usr/bin/env"}, settings, j.Command)
 }
 
 // A Scheduler is one of the systems' ways to run jobs.

@@ -22,11 +22,10 @@ func unitPath(name string) string {
 func units(job Job) (service, timer string) {
 	escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%", "$", "$$", "\n", `\n`)
 	var words []string
-	for _, word := range job.Command {
+	for _, word := range job.withEnvironment() {
 		words = append(words, `"`+escaped.Replace(word)+`"`)
 	}
-	// systemd refuses a program whose path holds a quote or backslash, and takes any argument.
-	service = fmt.Sprintf("[Unit]\nDescription=memfs\n\n[Service]\nType=oneshot\nNice=10\nExecStart=/usr/bin/env %s\n", strings.Join(words, " "))
+	service = fmt.Sprintf("[Unit]\nDescription=memfs\n\n[Service]\nType=oneshot\nNice=10\nExecStart=%s\n", strings.Join(words, " "))
 	timer = fmt.Sprintf("[Unit]\nDescription=memfs\n\n[Timer]\nOnActiveSec=60\nOnUnitActiveSec=%d\n\n[Install]\nWantedBy=timers.target\n", int(job.Every.Seconds()))
 	return service, timer
 }
