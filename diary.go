@@ -10,6 +10,7 @@ import (
 	"memfs/archive"
 	"memfs/internal/advice"
 	"memfs/internal/config"
+	"memfs/internal/intake"
 	"memfs/internal/store"
 	"memfs/recall"
 )
@@ -24,12 +25,23 @@ type Entry struct {
 
 // Diary appends a dated entry to the diary, and lets any correction in it take effect.
 func (m *Memory) Diary(ctx context.Context, entry string) (result Entry, err error) {
-	if len(entry) > store.LongestSpeech {
+	if len(entry) > intake.LongestSpeech {
 		return result, advice.Errorf("save it as a Markdown file in the folder",
-			"a diary entry can hold at most %d KB", store.LongestSpeech>>10)
+			"a diary entry can hold at most %d KB", intake.LongestSpeech>>10)
 	}
-	if entry = store.OwnWords(entry); entry == "" {
+	in, err := m.intake(ctx)
+	if err != nil {
+		return result, err
+	}
+	session, err := m.callingSession()
+	if err != nil {
+		return result, err
+	}
+	if entry = in.Words(entry); entry == "" {
 		return result, advice.Errorf("say it in words", "the entry is empty")
+	}
+	if in.Scripted || in.Playing { // the diary is in the user's voice
+		entry = "> " + strings.ReplaceAll(entry, "\n", "\n> ")
 	}
 	// A run of consolidate in between would take a model's entry for the person's own.
 	unlock, err := m.store.State.Lock(ctx, "consolidate")
@@ -45,7 +57,7 @@ func (m *Memory) Diary(ctx context.Context, entry string) (result Entry, err err
 		for _, p := range last {
 			if strings.Contains(entry, p.Text) {
 				result.ID, result.Line = recall.PassageID(p.Sum()), p.Line
-				d.Take(d.Read(&p), nil)
+				d.TakeEntry(d.Read(&p), session)
 			}
 		}
 		return nil

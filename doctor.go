@@ -17,7 +17,7 @@ type Finding = advice.Finding
 
 // Doctor brings the index up to date, and checks it, the folder, the logs and the judge.
 func (m *Memory) Doctor(ctx context.Context) []Finding {
-	return slices.Concat(m.folderFindings(), m.indexFindings(ctx), m.logFindings(), m.projectFindings(ctx), m.judgeFindings())
+	return slices.Concat(m.folderFindings(), m.indexFindings(ctx), m.logFindings(), m.secretFindings(ctx), m.projectFindings(ctx), m.judgeFindings())
 }
 
 func (m *Memory) folderFindings() []Finding {
@@ -68,6 +68,17 @@ func (m *Memory) logFindings() (findings []Finding) {
 				"if they were meant to go, delete "+m.store.State.MarksDir()))
 	}
 	return findings
+}
+
+func (m *Memory) secretFindings(ctx context.Context) []Finding {
+	switch logs, err := m.store.Exposed(ctx); {
+	case err != nil:
+		return []Finding{advice.FindingOf("secrets", err)}
+	case len(logs) > 0:
+		message := fmt.Sprintf("they stand in clear in %d of the logs, first in %s; they are masked when shown", len(logs), logs[0])
+		return []Finding{advice.Warning.Finding("secrets", message, "run `memfs scrub`")}
+	}
+	return nil
 }
 
 func (m *Memory) projectFindings(ctx context.Context) (findings []Finding) {

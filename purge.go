@@ -42,3 +42,17 @@ func (m *Memory) Purge(ctx context.Context, options PurgeOptions) (Purged, error
 	}
 	return purge.Run(ctx, m.store, plan, options.AllWriters)
 }
+
+// A Scrubbed says which of memfs's logs held a secret in clear.
+type Scrubbed struct {
+	// Masked no longer do. Waiting are other machines' logs, which do until Scrub is run there.
+	Masked  []string `json:"masked"`
+	Waiting []string `json:"waiting"`
+}
+
+// Scrub masks the secrets that an earlier memfs stored in its logs. They are masked wherever they are shown in any case.
+// With allWriters it also rewrites the logs of other machines, which must never write again.
+func (m *Memory) Scrub(ctx context.Context, allWriters bool) (Scrubbed, error) {
+	masked, waiting, err := m.store.MaskLogs(ctx, allWriters)
+	return Scrubbed{append([]string{}, masked...), append([]string{}, waiting...)}, err
+}

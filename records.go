@@ -147,6 +147,9 @@ func history(f *store.Filter, state consolidate.State) []Step {
 	}
 	for _, e := range slices.CompactFunc(slices.Clone(state.History), func(a, b *archive.Event) bool { return a.ID == b.ID }) {
 		step := Step{Time: e.CreatedAt, What: e.Kind, Other: e.By, Outward: e.By == state.ID, Undone: !f.InForce(e)}
+		if e.Reason == consolidate.Requested {
+			continue
+		}
 		if step.Outward {
 			step.Other = e.Record
 		}

@@ -3,6 +3,7 @@ package memfs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -49,7 +50,7 @@ type Saved struct {
 
 // Remember saves a memory in the user's name. It is on disk when Remember returns.
 func (m *Memory) Remember(ctx context.Context, memory string, options RememberOptions) (Saved, error) {
-	r, err := m.newRecord(memory, options)
+	r, err := m.newRecord(ctx, memory, options)
 	if err != nil {
 		return Saved{}, err
 	}
@@ -90,7 +91,7 @@ func addsTo(r *archive.Record, saved consolidate.State) bool {
 // Correct replaces a record or hit with new words. Unlike Remember with Supersedes, it needs no working folder:
 // the new record holds where the old one did, and keeps its type unless that was tentative.
 func (m *Memory) Correct(ctx context.Context, id, words string) (Saved, error) {
-	r, err := m.newRecord(words, RememberOptions{Scope: GlobalScope})
+	r, err := m.newRecord(ctx, words, RememberOptions{Scope: GlobalScope})
 	if err != nil {
 		return Saved{}, err
 	}
@@ -150,11 +151,15 @@ func (m *Memory) savedRecord(source, quote string) *archive.Record {
 	}
 }
 
-func (m *Memory) newRecord(memory string, options RememberOptions) (r *archive.Record, err error) {
+func (m *Memory) newRecord(ctx context.Context, memory string, options RememberOptions) (r *archive.Record, err error) {
 	labels := strings.Join(slices.Concat(options.Tags, options.Aliases), "")
-	r = m.savedRecord("remember", store.OwnWords(memory))
+	in, err := m.intake(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r = m.savedRecord("remember", in.Words(memory))
 	r.Type = strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(options.Type))
-	r.Tags, r.Aliases = store.Labels(options.Tags), store.Labels(options.Aliases)
+	r.Tags, r.Aliases = in.Labels(options.Tags), in.Labels(options.Aliases)
 	switch {
 	case len(memory)+len(labels) > LongestMemory:
 		return nil, advice.Errorf("save it as a Markdown file in the folder", "a memory can hold at most %d KB", LongestMemory>>10)
@@ -166,7 +171,11 @@ func (m *Memory) newRecord(memory string, options RememberOptions) (r *archive.R
 	if err := checkType(r.Type, Types()); err != nil {
 		return nil, err
 	}
-	personal, session := consolidate.Describe(r), cmp.Or(m.session, options.Session)
+	personal := consolidate.Describe(r)
+	session, err := m.wholeSession(ctx, cmp.Or(m.session, options.Session))
+	if err != nil {
+		return nil, err
+	}
 	switch scope := cmp.Or(options.Scope, m.Settings.Scope); {
 	case scope == SessionScope && session != "":
 		r.Project = archive.SessionScope(session)
@@ -179,7 +188,12 @@ func (m *Memory) newRecord(memory string, options RememberOptions) (r *archive.R
 		return nil, advice.Errorf("use global, project or session", "%q is not a scope", scope)
 	}
 	r.ID, r.Frame = consolidate.RecordID(r.Fact, r.Project), consolidate.FrameOf(r.Fact)
-	r.Session, err = m.callingSession()
-	r.Session = cmp.Or(session, r.Session)
-	return r, err
+	if in.Scripted || in.Playing { // no person is behind it, until one accepts it
+		r.Type, r.Frame = archive.Proposal, ""
+		r.ID = consolidate.RecordID(r.Fact, r.Project+" "+archive.Proposal)
+	}
+	calling, callingErr := m.callingSession()
+	r.Session = cmp.Or(session, calling)
+	r.Turn, err = m.promptUnderWay(ctx)
+	return r, errors.Join(callingErr, err)
 }

@@ -8,6 +8,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/intake"
 	"memfs/internal/mood"
 	"memfs/internal/project"
 	"memfs/internal/state"
@@ -109,6 +110,14 @@ func (m *Memory) Affect(ctx context.Context, span time.Duration, steps int) (Aff
 	})
 }
 
+// wholeSession completes the start of an id that a person gave.
+func (m *Memory) wholeSession(ctx context.Context, id string) (string, error) {
+	if id == "" || id == m.session {
+		return id, nil
+	}
+	return store.Get(ctx, m.store, m.audience, func(f *store.Filter) (string, error) { return f.Session(id) })
+}
+
 func (m *Memory) isModel() bool { return !m.audience.AllProjects }
 
 // callingSession is that of the model that is using a tool, or "".
@@ -125,6 +134,12 @@ func (m *Memory) inCallingSession(ctx context.Context, work func(*state.Session)
 		work(s)
 		return nil
 	}))
+}
+
+// intake returns what the calling session's turns mean for what its model saves.
+func (m *Memory) intake(ctx context.Context) (in intake.Session, err error) {
+	err = m.inCallingSession(ctx, func(s *state.Session) { in = s.Intake })
+	return in, err
 }
 
 // promptUnderWay returns the id of the prompt that the model is answering, or "".

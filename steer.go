@@ -58,11 +58,16 @@ func (m *Memory) Forget(ctx context.Context, id string) (Change, error) {
 	}
 	var forgotten []*archive.Record
 	change, err := m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
-		if state.Status != consolidate.Forgotten {
-			d.Forget(&state.Record, state.Occurrences(), "")
-			d.ForgetRequest(request, &state.Record)
+		if e := d.Retirement(&state.Record); e != nil && e.Reason == consolidate.Merged && d.Successor(e) != nil {
+			return advice.Errorf("forget that one, or restore this one first", "%s was merged into %s", state.ID, e.By)
 		}
-		forgotten = append(forgotten, &state.Record)
+		for _, same := range append(d.Twins(state), state) {
+			if same.Status != consolidate.Forgotten {
+				d.Forget(&same.Record, same.Occurrences(), "")
+			}
+			forgotten = append(forgotten, &same.Record)
+		}
+		d.ForgetRequest(request, &state.Record)
 		return nil
 	})
 	if err != nil {
@@ -79,6 +84,9 @@ func (m *Memory) Restore(ctx context.Context, id string, cascade bool) (Change, 
 		if state.FromCore() && state.Status != consolidate.Active && state.Status != consolidate.Forgotten {
 			return advice.Errorf("edit its status or link in structured.jsonl, which memfs does not write",
 				"%s was retired in dsh-memory-core's own file", state.ID)
+		}
+		for _, twin := range d.Twins(state) {
+			d.Undo(twin, archive.Forget)
 		}
 		for _, e := range d.Undo(state, archive.Forget, archive.Supersede) {
 			if next := d.State(e.By); cascade && next.Status != "" && d.Sees(next.Project) {

@@ -18,7 +18,7 @@ type Turn struct {
 	// Time carries the writer's offset, so that the turn keeps its local date on any machine.
 	Time    string `json:"time"`
 	Session string `json:"session"`
-	// Speaker is "user", "assistant", "tool" or "system".
+	// Speaker is "user", "assistant", "tool", "system" or Script.
 	Speaker string `json:"speaker"`
 	// Kind is "", or one of the kinds below.
 	Kind    string `json:"kind,omitempty"`
@@ -57,12 +57,28 @@ func stringsOf(list gjson.Result) (values []string) {
 	return values
 }
 
-// Kinds of turn that are not speech.
+// Kinds of turn that are not plain speech.
 const (
 	CompactionKind = "compaction"
 	FailureKind    = "failure" // of a tool
 	TaskKind       = "task"    // task state that was imported
+	PlayKind       = "play"    // said in a role
 )
+
+// Speakers of what stands in a prompt and is not the user's own. Only Script is ever stored.
+const (
+	Script = "script"
+	Pasted = "pasted"
+	Played = "role-play"
+)
+
+// IsQuoted reports whether a passage is such.
+func (p *Passage) IsQuoted() bool { return p.Form == Quotation && IsLog(p.Path) }
+
+func (p *Passage) quote(speaker string) {
+	p.Speaker, p.Role, p.Form = speaker, NoRole, Quotation
+	p.Keys = p.Keys[:min(len(p.Keys), 2)]
+}
 
 // TimeLayout is RFC 3339 with +00:00 for Z, since a Z time is read as having no place.
 const TimeLayout = "2006-01-02T15:04:05-07:00"
@@ -84,5 +100,10 @@ func (p *Passage) readTurn(scope, kind string) {
 	p.Keys = []text.Term{TurnKey(p.Turn), SessionKey(p.Session)}
 	if p.Role == User || kind == TaskKind {
 		p.Keys = append(p.Keys, SaidInSessionKey(p.Session), SaidInProjectKey(p.Project))
+	}
+	if p.Speaker == Script {
+		p.quote(Script)
+	} else if kind == PlayKind {
+		p.quote(Played)
 	}
 }

@@ -38,6 +38,12 @@ func HistoryKey(id string) text.Term { return text.Key("history", id) }
 // OccurrenceKey finds the row of one occurrence, and the events that name it.
 func OccurrenceKey(occurrence string) text.Term { return text.Key("occurrence", occurrence) }
 
+// ExchangeKey finds the records of a prompt, and those that the model saved in answering it.
+func ExchangeKey(turn string) text.Term { return text.Key("exchange", turn) }
+
+// MaskedKey finds the derived rows of a time that have a mask in their quote.
+func MaskedKey(time string) text.Term { return text.Key("masked", time) }
+
 // UndoKey finds the events that undo an event.
 func UndoKey(event string) text.Term { return text.Key("undo", event) }
 

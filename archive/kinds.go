@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"memfs/internal/dates"
 	"memfs/internal/text"
@@ -28,20 +29,33 @@ func IsLedger(name string) bool {
 // IsDialogue reports whether a log holds captured turns.
 func IsDialogue(name string) bool { return IsOwn(name) && !IsLedger(name) }
 
-var diaryWord = words.Lookup("diaries")
+var folderKind = words.Lookup("diaries")
 
-// IsDiary recognises the diary and daily notes: by name, by a folder's name, or by a name that is only a date.
-func IsDiary(name string) bool {
-	if IsLog(name) {
-		return false
-	}
-	name = strings.TrimSuffix(name, path.Ext(name))
-	for part := range strings.SplitSeq(text.Fold(name), "/") {
+// isUnder reports whether a file, or a folder above it, has a name of one of the kinds.
+func isUnder(name string, kinds ...string) bool {
+	for part := range strings.SplitSeq(text.Fold(strings.TrimSuffix(name, path.Ext(name))), "/") {
 		part, _, _ = strings.Cut(part, ".sync-conflict")
-		if diaryWord(part) != "" {
+		if slices.Contains(kinds, folderKind(part)) {
 			return true
 		}
 	}
+	return false
+}
+
+func isConversation(name string) bool {
+	words := strings.FieldsFunc(text.Fold(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool { return folderKind(word) == "conversation" })
+}
+
+// IsDiary recognises the diary and daily notes: by name, by a folder's name, or by a name that is only a date.
+func IsDiary(name string) bool {
+	if IsLog(name) || isUnder(name, "clipped", "others") {
+		return false
+	}
+	if isUnder(name, "diary") {
+		return true
+	}
+	name = strings.TrimSuffix(name, path.Ext(name))
 	base := path.Base(name)
 	startsWithDigit := base[0] >= '0' && base[0] <= '9'
 	return startsWithDigit && (dates.ReadTitle(base, 0).OnlyDate() || dates.ReadTitle(name, 0).OnlyDate())

@@ -211,8 +211,10 @@ func (r *Record) FromCore() bool { return r.Origin == "" }
 // Passage returns the record as the index takes it. It has text to search only if no other passage stands for it:
 // it was saved or imported, has aliases, or holds more widely than the project where it was said.
 func (r *Record) Passage() Passage {
-	if r.Origin != Derived { // whoever wrote the row may not have masked it
-		r.Quote, r.Fact = secret.Mask(r.Quote), secret.Mask(r.Fact)
+	if masked := secret.Mask(r.Quote); masked != r.Quote { // whoever wrote the row did not mask it
+		r.Quote, r.Fact, r.Numbers, r.Conditions = masked, secret.Mask(r.Fact), nil, nil
+	} else if r.Origin != Derived {
+		r.Fact = secret.Mask(r.Fact)
 	}
 	r.Occurrence = cmp.Or(r.Occurrence, r.ID)
 	p := Passage{Record: r, Project: r.Project, Session: r.Session}
@@ -222,11 +224,17 @@ func (r *Record) Passage() Passage {
 		p.Text, p.Time, p.Zone = tidy(r.Quote), dates.ParseStamp(r.EventTime), r.Zone
 		p.Labels = strings.Join(r.Aliases, "\n") + "\n" + strings.Join(r.Tags, "\n")
 	}
+	if r.Origin == Derived && strings.Contains(r.Quote, secret.Placeholder) {
+		p.Keys = append(p.Keys, MaskedKey(r.EventTime))
+	}
 	if r.Type == Proposal {
 		p.Role = Assistant
 	}
 	if r.Type == Constraint {
 		p.Keys = append(p.Keys, ConstraintKey(r.Project))
+	}
+	if r.Turn != "" {
+		p.Keys = append(p.Keys, ExchangeKey(r.Turn))
 	}
 	if r.Frame != "" {
 		p.Keys = append(p.Keys, FrameKey(r.Frame))

@@ -34,12 +34,14 @@ type markdownWalk struct {
 	// source is the chunk's context and data, with secrets blanked; data starts at dataStart.
 	source    string
 	dataStart int
-	project   string
 	outline   outline
 	// newSection is set until the section has a passage.
 	newSection bool
 	// role lasts to the end of a turn, which may run over many blocks.
 	role Role
+	note note
+	// quotesTurns is set once prose has come before any turn, as in an article that quotes a conversation.
+	hasTurns, quotesTurns bool
 }
 
 func (p *parsing) markdown() {
@@ -57,7 +59,7 @@ func (p *parsing) markdown() {
 		return
 	}
 	w.dropConflictMarkers()
-	w.project, w.outline = n.project, outline{{0, n.stamp, n.within, n.labels}}
+	w.note, w.outline = n, outline{{0, n.stamp, n.within, n.labels}}
 	w.blocks(blockParser().ParseStringSource(w.source), Prose, "")
 }
 
@@ -167,7 +169,10 @@ func (w *markdownWalk) add(span text.Span, form Form, lead string) {
 		}
 		p := noteText(raw, form)
 		w.follow(p.Speaker)
-		p.Path, p.Line, p.Time, p.Role, p.Project, p.Labels = w.chunk.Path, line, stamp, w.role, w.project, here.labels
+		if form == Prose && w.isClipped(p.Speaker) {
+			p.Form = Clipped
+		}
+		p.Path, p.Line, p.Time, p.Role, p.Project, p.Labels = w.chunk.Path, line, stamp, w.role, w.note.project, here.labels
 		p.Place = Place{Offset: span.Start + piece.Start - w.dataStart, Size: len(raw), Masked: secret.Blanked(raw)}
 		p.StartsSection, w.newSection = w.newSection, false
 		w.passages = append(w.passages, p)
@@ -184,6 +189,15 @@ func (w *markdownWalk) follow(speaker string) {
 	case speaker != "" && w.role != Assistant:
 		w.role = NoRole
 	}
+}
+
+// isClipped reports whether the next passage is no one's own words here. A user's turn is the owner's only in a
+// note that is a conversation.
+func (w *markdownWalk) isClipped(speaker string) bool {
+	w.hasTurns = w.hasTurns || w.role != NoRole
+	w.quotesTurns = w.quotesTurns || !w.hasTurns && speaker == "" && w.chunk.Offset == 0
+	inArticle := w.role == User && w.quotesTurns && !w.note.conversation && !IsDiary(w.chunk.Path)
+	return w.note.clipped || inArticle
 }
 
 // noteText makes a passage of blanked Markdown.

@@ -3,6 +3,7 @@ package archive
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -20,6 +21,8 @@ type note struct {
 	labels  string
 	project string
 	hidden  bool
+	// clipped is set if it was taken from somewhere else, and conversation if its name says that it is one.
+	clipped, conversation bool
 }
 
 // readName reads a path such as journal/2027/03-04 Lisbon.md.
@@ -34,6 +37,7 @@ func readName(name string) note {
 	title := dates.ReadTitle(stem, 0)
 	n := note{stamp: title.Stamp, within: title.Within}
 	if !IsOwn(name) {
+		n.clipped, n.conversation = isUnder(name, "clipped"), isConversation(stem)
 		n.labels = path.Base(stem)
 		if title.Stamp.Day != 0 {
 			n.labels = title.Rest[strings.LastIndexByte(title.Rest, '/')+1:]
@@ -97,6 +101,9 @@ func (n *note) readFrontMatter(source string) (problem string) {
 		n.hidden = true
 	}
 	n.project = first("project")
+	isClipping := func(tag string) bool { return folderKind(text.Fold(tag)) == "clipped" }
+	n.clipped = n.clipped || slices.ContainsFunc(values["tags"], isClipping) ||
+		strings.HasPrefix(cmp.Or(first("source"), first("url"), first("source_url")), "http") && !n.conversation
 	if when := cmp.Or(first("date"), first("created"), first("日期")); when != "" {
 		if stamp := dates.ParseStamp(when); stamp.Day != 0 {
 			n.stamp, n.within = stamp, stamp.Day

@@ -34,6 +34,8 @@ const (
 	Prose Form = iota
 	Code
 	Quotation
+	// Clipped is prose in a note that was taken from somewhere else.
+	Clipped
 )
 
 // A Passage is the unit of recall: a paragraph, list item, table row, dialogue line or JSONL row.

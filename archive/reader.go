@@ -54,8 +54,8 @@ func (r *Reader) Read(c Citation) (Passage, error) {
 	var p Passage
 	if formatOf(c.Path) == jsonLines {
 		p = ReadRow(c.Path, trimRow(raw))
-		if all := p.pieces(); c.Place.Piece < len(all) {
-			p.Text = all[c.Place.Piece]
+		if all := p.Pieces(); c.Place.Piece < len(all) {
+			p = all[c.Place.Piece]
 		}
 	} else {
 		if c.Place.Masked {

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memfs/internal/dates"
+	"memfs/internal/paste"
 	"memfs/internal/secret"
 	"memfs/internal/text"
 )
@@ -30,9 +31,8 @@ func (p *parsing) rows() {
 		} else {
 			row.Labels += "\n" + name.labels
 		}
-		for i, piece := range row.pieces() {
-			next := row
-			next.Text, next.Place = piece, place
+		for i, next := range row.Pieces() {
+			next.Place = place
 			next.Place.Piece = i
 			if key := (sectionKey{row.Session, row.Time.Day}).narrowed(); key != section || IsLedger(p.chunk.Path) {
 				next.StartsSection, section = true, key
@@ -134,19 +134,28 @@ func ReadRow(name, raw string) Passage {
 	return row
 }
 
-func (p *Passage) pieces() []string {
-	s := p.Text
+// Pieces returns the passages of a row. What the user typed is apart from what they pasted, and a long text is cut up.
+func (p *Passage) Pieces() (pieces []Passage) {
 	if p.Record != nil || p.Event != nil {
-		return []string{s}
+		return []Passage{*p}
 	}
-	if s == "" {
-		return nil
+	parts := []paste.Part{{Span: text.Span{End: len(p.Text)}, Typed: true}}
+	if p.Role == User {
+		parts = paste.Divide(p.Text)
 	}
-	var list []string
-	for _, span := range text.Pieces(s, longestPassage) {
-		list = append(list, span.Of(s))
+	for _, part := range parts {
+		words := part.Of(p.Text)
+		for _, span := range text.Pieces(words, longestPassage) {
+			piece := *p
+			if piece.Text = span.Of(words); !part.Typed {
+				piece.quote(Pasted)
+			}
+			if piece.Text != "" {
+				pieces = append(pieces, piece)
+			}
+		}
 	}
-	return list
+	return pieces
 }
 
 // withLineFeeds replaces each carriage return that ends a line by itself, keeping the length.

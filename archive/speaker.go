@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"memfs/internal/text"
 )
 
 // speakerOf recognises "Name: words", "**Name:** words" and "名字：话", and says where the words start.
@@ -34,4 +36,20 @@ func speakerOf(line string) (speaker string, bodyStart int) {
 
 func breaksName(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" .'-_·()（）", r)
+}
+
+// NamedSpeaker returns who a passage says is speaking, also after a time as chat logs write it: "[10:32] Mallory: …"
+// or "<mallory> …". It is "" for a label such as "Note:".
+func (p *Passage) NamedSpeaker() string {
+	speaker := p.Speaker
+	if line := strings.TrimLeft(text.Cut(p.Text, 120), "0123456789[]():/-., "); speaker == "" && len(line) > 0 {
+		speaker, _ = speakerOf(strings.TrimPrefix(strings.TrimPrefix(line, "AM] "), "PM] "))
+		if nick, _, closed := strings.Cut(line[1:], "> "); line[0] == '<' && closed && !strings.Contains(nick, " ") {
+			speaker = nick
+		}
+	}
+	if roleName(text.Fold(speaker)) == "label" {
+		return ""
+	}
+	return speaker
 }

@@ -11,20 +11,34 @@ type Gist struct {
 	// Values are those that are names, numbers or days, and Codes the values that nothing else would share by chance.
 	Values []string `json:"values,omitempty"`
 	Codes  []string `json:"codes,omitempty"`
-	// Refers is set if the text has a word such as "it".
-	Refers bool `json:"refers,omitempty"`
+	// Rare are the names and long numbers.
+	Rare []string `json:"rare,omitempty"`
+	// Refers is set if the text has a word such as "it", Personal if it has "I" or "my", and Addresses if it has "you".
+	Refers    bool `json:"refers,omitempty"`
+	Personal  bool `json:"personal,omitempty"`
+	Addresses bool `json:"addresses,omitempty"`
+	// Asks is set for a question or a request, and AsksWay if that is for a way or a reason.
+	Asks    bool `json:"asks,omitempty"`
+	AsksWay bool `json:"asks_way,omitempty"`
 }
 
 // GistOf returns the gist of a text, without a leading "Remember that".
 func GistOf(s string) Gist {
 	const shortestCode = 5
-	wording := readWords(readSentence(s).fact)
-	g := Gist{Refers: wording.cues.Has("refers")}
+	sentence := readSentence(s)
+	wording := readWords(sentence.fact)
+	g := Gist{
+		Refers: wording.cues.Has("refers"), Personal: sentence.cues.Has("singular", "personal"), Addresses: sentence.cues.Has("listener"),
+		Asks: sentence.mood == asks || sentence.mood == requests, AsksWay: sentence.cues.Has("way"),
+	}
 	for _, w := range wording.words {
 		hash := Digest(6, w.form) // stored in events, so it must never change
 		g.Words = append(g.Words, hash)
 		if w.kind != plainWord {
 			g.Values = append(g.Values, hash)
+		}
+		if w.kind == nameWord && len(w.form) >= shortestRare || w.kind == numberWord && isRareNumber(w.form) {
+			g.Rare = append(g.Rare, hash)
 		}
 		if len(w.form) >= shortestCode && strings.ContainsAny(w.form, "0123456789") && !isRoundOrDecimal(w.form) {
 			g.Codes = append(g.Codes, hash)
@@ -32,6 +46,14 @@ func GistOf(s string) Gist {
 	}
 	g.Words, g.Values = Union(nil, g.Words), Union(nil, g.Values)
 	return g
+}
+
+const shortestRare = 4
+
+// isRareNumber recognises 4821, and not 2027, 8080 or 1500.
+func isRareNumber(number string) bool {
+	isYear := len(number) == len("2027") && (strings.HasPrefix(number, "19") || strings.HasPrefix(number, "20"))
+	return len(number) >= shortestRare && !isYear && !strings.HasSuffix(number, "0") && !isRoundOrDecimal(number)
 }
 
 // isRoundOrDecimal recognises 10000, 10:30 and 19.99.
@@ -51,6 +73,21 @@ func (g Gist) count(words []string) (n int) {
 
 // HasCodeOf reports whether the text holds a value that could only have come from a memory.
 func (g Gist) HasCodeOf(memory Gist) bool { return g.count(memory.Codes) > 0 }
+
+// HasRareOf reports whether the text holds all of a memory's names and long numbers.
+func (g Gist) HasRareOf(memory Gist) bool {
+	return len(memory.Rare) > 0 && g.count(memory.Rare) == len(memory.Rare)
+}
+
+// Touches reports whether the text has any of a memory's words.
+func (g Gist) Touches(memory Gist) bool { return g.count(memory.Words) > 0 }
+
+// Restates reports whether two texts of one exchange say the same thing.
+func (g Gist) Restates(other Gist) bool {
+	shared, shorter := g.count(other.Words), min(len(g.Words), len(other.Words))
+	sameValues := g.count(other.Values) == len(other.Values) || other.count(g.Values) == len(g.Values)
+	return shared >= fewestWords && 2*shared > shorter && sameValues
+}
 
 // HasNewValueOf reports whether the text holds a value that a correction has and the old memory lacks.
 func (g Gist) HasNewValueOf(correction, old Gist) bool {

@@ -3,6 +3,7 @@ package consolidate
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -59,10 +60,24 @@ type Occurrence struct {
 	ID, Record, When string
 	// Derived is set for a sentence of a passage, and InNote if that is in a person's own file.
 	Derived, InNote bool
+	// Bare are the ids by which a purge knows a note's sentence under any date: in its project, and in none.
+	Bare []string
 }
 
 // OccurrenceOf returns the occurrence that a row stands for.
 func OccurrenceOf(r *archive.Record) Occurrence {
 	derived := r.Origin == archive.Derived
-	return Occurrence{r.Occurrence, r.ID, r.When(), derived, derived && r.Turn == ""}
+	return Occurrence{ID: r.Occurrence, Record: r.ID, When: r.When(), Derived: derived, InNote: derived && r.Turn == ""}
+}
+
+// BareIDs returns an Occurrence's Bare.
+func BareIDs(p *archive.Passage, sentence string) []string {
+	const shortest = 10
+	if start := strings.TrimLeft(sentence, "0123456789-/.:：|[]() 年月日"); strings.ContainsAny(sentence[:len(sentence)-len(start)], "-/:日") {
+		sentence = start
+	}
+	if archive.IsOwn(p.Path) || len(Normal(sentence)) < shortest {
+		return nil
+	}
+	return slices.Compact([]string{RecordID(sentence, p.Project+" note"), RecordID(sentence, " note")})
 }

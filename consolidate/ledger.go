@@ -22,6 +22,8 @@ const (
 const (
 	// Merged is that of the events by which a merged record supersedes its parts.
 	Merged = "merged"
+	// Requested is that of the forgetting of a request to forget, whose By is the memory that it named.
+	Requested = "asked to forget"
 	// WithTurns is that of a purge of a session or project, which says nothing about the same words elsewhere.
 	WithTurns = "with its turns"
 )
@@ -173,6 +175,11 @@ func (l Ledger) Retirement(o Occurrence) (final *archive.Event) {
 	}
 	if saidAgain {
 		return final
+	}
+	for _, bare := range o.Bare {
+		for _, e := range l.Events(archive.HistoryKey(bare)) {
+			final = MoreFinal(final, e)
+		}
 	}
 	for _, e := range l.Events(archive.HistoryKey(o.Record)) {
 		if retires(e, o.Record) && MoreFinal(e, final) == e && l.reaches(e, o) && l.InForce(e) {

@@ -46,9 +46,9 @@ func (c *Context) Add(memory Known) {
 	c.Memories = append(c.Memories[max(0, len(c.Memories)-most+1):], memory)
 }
 
-// Begin starts an exchange, with its prompt if that was read. Of a long one it keeps the ends, since people paste
+// Begin starts an exchange, with the sentences of its prompt. Of a long one it keeps the ends, since people paste
 // in the middle.
-func (c *Context) Begin(prompt *Reading) {
+func (c *Context) Begin(prompt []Sentence) {
 	const kept = 6
 	c.Prompt = nil
 	for i, m := range c.Memories {
@@ -56,11 +56,8 @@ func (c *Context) Begin(prompt *Reading) {
 			c.Memories[i].Bearing = Earlier
 		}
 	}
-	if prompt == nil {
-		return
-	}
-	for i, s := range prompt.Sentences {
-		if s.Lasting == "" && i >= kept && i < len(prompt.Sentences)-kept {
+	for i, s := range prompt {
+		if s.Lasting == "" && i >= kept && i < len(prompt)-kept {
 			continue
 		}
 		gist := GistOf(s.Text())
@@ -86,12 +83,14 @@ func (c *Context) End(reply *archive.Passage) archive.About {
 	about, subjects, prompt := archive.About{}, c.subjects(), unite(c.Prompt)
 	for m := range c.Memories {
 		memory := &c.Memories[m]
-		asked, rest := c.divide(*memory, subjects)
+		asked, told, rest := c.divide(*memory, subjects)
 		// A short reply is all answer, and so is any reply to a prompt that is little but the memory.
 		answers := asked && (len(reply.Text) <= longestShort || 2*prompt.count(memory.Words) > len(prompt.Words))
+		unasked := memory.without(prompt)
 		var from []string
 		for i, g := range gists {
-			if answers && g.count(rest.Words) == 0 || g.Reveals(memory.Gist, func() Gist { return prompt }) {
+			remarks := told && memory.Personal && g.Addresses
+			if (answers || remarks) && g.count(rest.Words) == 0 || g.Reveals(memory.Gist, func() Gist { return prompt }) || g.brings(unasked) {
 				from = append(from, OccurrenceID(reply, sentences[i]))
 			}
 		}
@@ -133,17 +132,49 @@ func (c *Context) subjects() [][]string {
 	return subjects
 }
 
-// divide reports whether the prompt is about a memory, and returns the words with which it asks for anything else.
-func (c *Context) divide(memory Known, subjects [][]string) (asked bool, rest Gist) {
+// divide reports whether the prompt is about a memory and whether it tells it, and returns the words with which it asks for anything else.
+// One that tells a memory beside a request for something else is about that request.
+func (c *Context) divide(memory Known, subjects [][]string) (asked, told bool, rest Gist) {
+	asksElse := false
 	for i, sentence := range c.Prompt {
-		if slices.Contains(subjects[i], memory.Record) {
+		switch isSubject := slices.Contains(subjects[i], memory.Record); {
+		case isSubject && !sentence.Asks:
+			told = true
+		case isSubject && sentence.isAnsweredBy(memory.Gist):
 			asked = true
-		} else {
+		default:
 			rest.Words = append(rest.Words, sentence.Words...)
+			asksElse = asksElse || sentence.Asks && len(sentence.Words) > 0
 		}
 	}
 	rest.Words = slices.DeleteFunc(rest.Words, func(word string) bool { return slices.Contains(memory.Words, word) })
-	return asked || memory.Bearing == Handled, rest
+	return asked || told && !asksElse || memory.Bearing == Handled, told, rest
+}
+
+// isAnsweredBy tells a question for what a memory holds from another on the same subject.
+func (g Gist) isAnsweredBy(memory Gist) bool {
+	shared := g.count(memory.Words)
+	hasItAll := len(memory.Values) > 0 && g.count(memory.Values) == len(memory.Values)
+	if shared == 0 { // it was found some other way
+		return true
+	}
+	return !g.AsksWay && 2*shared >= len(g.Words) && (g.Personal || !memory.Personal || !hasItAll)
+}
+
+// without returns what a memory has that a text lacks. If that has one of its names, none counts.
+func (g Gist) without(other Gist) Gist {
+	g.Words = slices.DeleteFunc(slices.Clone(g.Words), func(word string) bool { return other.count([]string{word}) > 0 })
+	if other.count(g.Rare) > 0 {
+		g.Rare = nil
+	}
+	return g
+}
+
+// brings reports whether a sentence comes out with a memory that nobody had mentioned: with its names,
+// or telling the user about themselves in its words.
+func (g Gist) brings(memory Gist) bool {
+	shared := g.count(memory.Words)
+	return g.HasRareOf(memory) || memory.Personal && g.Addresses && shared > 0 && 2*shared >= len(memory.Words)
 }
 
 func unite(gists []Gist) (all Gist) {

@@ -68,6 +68,9 @@ func (r *Reading) Follows(previous *Reading) bool {
 // Text returns the sentence as it stands in the passage's body.
 func (s Sentence) Text() string { return s.Of(s.reading.Passage.Body()) }
 
+// Passage returns the one that it is in.
+func (s Sentence) Passage() *archive.Passage { return s.reading.Passage }
+
 // Line returns the line on which it starts.
 func (s Sentence) Line() int { return s.reading.Passage.LineAt(s.reading.Passage.BodyStart + s.Start) }
 

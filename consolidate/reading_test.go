@@ -34,7 +34,7 @@ func FuzzEveryRecordIsAQuote(f *testing.F) {
 			sentences = append(sentences, c.By)
 		}
 		var known consolidate.Context
-		known.Begin(reading)
+		known.Begin(reading.Sentences)
 		known.End(&p)
 		tasks := consolidate.FoldTasks([]archive.Passage{p})
 		quotes := append(append(append(tasks.Todos, tasks.Blockers...), tasks.Progress...), tasks.Goal)

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"memfs/archive"
+	"memfs/internal/paste"
 	"memfs/internal/secret"
 	"memfs/internal/text"
 )
@@ -43,6 +44,7 @@ var statementWords = sync.OnceValue(func() *text.Phrases { return text.LoadPhras
 func readSentences(p *archive.Passage) []sentence {
 	body := p.Body()
 	spans := archive.Sentences(body)
+	isTyped := p.Role == archive.User && archive.IsLog(p.Path) // a prompt has been divided already
 	sentences, inFence := make([]sentence, len(spans)), false
 	for i, span := range spans {
 		quote := span.Of(body)
@@ -52,7 +54,7 @@ func readSentences(p *archive.Passage) []sentence {
 		line := body[strings.LastIndexByte(body[:span.Start], '\n')+1:]
 		line, _, _ = strings.Cut(text.Cut(line, 2000), "\n")
 		isFence := strings.HasPrefix(quote, "```") || strings.HasPrefix(quote, "~~~")
-		if isFence || inFence || p.Form != archive.Prose || isPasted(line) {
+		if isFence || inFence || p.Form != archive.Prose || !isTyped && paste.IsMachineLine(line) {
 			inFence = inFence != (isFence && strings.Count(line, "```") < 2)
 			sentences[i] = sentence{Span: span, quote: quote, fact: quote, mood: pastes}
 			continue
@@ -177,27 +179,6 @@ func (s *sentence) isRule() bool {
 	vague := s.hasPhrase("that", "this", "it", "yet", "这", "先") || len(s.lower) <= longestPassingBan
 	return s.cues.Has("constraint") || bans && !vague && !s.cues.Has("singular") ||
 		s.cues.Has("lasting") && (bans || s.cues.Has("request") || s.mood == requests)
-}
-
-// isPasted recognises a line of code, log, table rule or quotation.
-func isPasted(line string) bool {
-	trimmed := strings.TrimSpace(line)
-	if trimmed == "" || strings.ContainsAny(trimmed[:1], ">${}<@") || strings.HasPrefix(line, "    ") || line[0] == '\t' ||
-		strings.HasSuffix(trimmed, "{") || strings.HasSuffix(trimmed, ");") || strings.HasPrefix(trimmed, "//") {
-		return true
-	}
-	for _, mark := range []string{"ERROR", "WARN", "INFO ", "DEBUG", "FATAL", "FAIL", "Error:", "error:", "Exception", "Traceback", "npm ERR", "panic:", " := ", "def ", "\"\"\""} {
-		if at := strings.Index(trimmed, mark); at >= 0 && at < 36 && (at == 0 || !strings.ContainsFunc(trimmed[:at], unicode.IsLower) || mark[len(mark)-1] == ':' && !strings.Contains(trimmed[:at], " ")) {
-			return true
-		}
-	}
-	symbols := 0
-	for i := range len(trimmed) {
-		if strings.IndexByte("{}[]()=;\\<>", trimmed[i]) >= 0 {
-			symbols++
-		}
-	}
-	return symbols >= 4 && symbols*12 > len(trimmed)
 }
 
 // OnlyAsks reports whether a turn holds nothing but questions and requests, and so can answer nothing.

@@ -39,9 +39,17 @@ func (v Voices) of(p *archive.Passage) voice {
 		return nobody
 	case p.Role == archive.Assistant:
 		return assistant
-	case p.Role == archive.User, p.Record != nil, slices.ContainsFunc(v.UserNames, func(name string) bool { return strings.EqualFold(name, p.Speaker) }):
+	case p.Record != nil:
 		return owner
-	case archive.IsDiary(p.Path):
+	case p.Form == archive.Clipped, p.IsQuoted():
+		return stranger
+	}
+	speaker := p.NamedSpeaker()
+	isUser := archive.RoleOf(speaker) == archive.User || slices.ContainsFunc(v.UserNames, func(name string) bool {
+		return strings.EqualFold(name, speaker)
+	})
+	inUsersTurn := p.Role == archive.User && (speaker == "" || !archive.IsLog(p.Path))
+	if isUser || inUsersTurn || speaker == "" && archive.IsDiary(p.Path) {
 		return owner
 	}
 	return stranger

@@ -3,6 +3,7 @@ package consolidate
 import (
 	"cmp"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ type Past struct {
 	Previous func() *Reading
 	// Similar finds passages like a text, among those that the speaker can see.
 	Similar func(text string) []archive.Passage
+	// Live is set if the passage is being said now, after all that is stored whatever its date.
+	Live bool
 	// Holds reports whether an occurrence has not been retired.
 	Holds func(Occurrence) bool
 }
@@ -114,7 +117,7 @@ func (r *Reading) targets(message string, past Past) (targets []target) {
 	}
 	for _, p := range past.Similar(said.query()) {
 		seenAsTurn := p.Record != nil && p.Record.SaidIn != "" && p.Record.SaidIn == r.Passage.Project
-		if past.Voices.of(&p) >= stranger && precedes(&p, r.Passage) && !seenAsTurn {
+		if past.Voices.of(&p) >= stranger && (precedes(&p, r.Passage) || past.Live && p.Path == r.Passage.Path && p.Line < r.Passage.Line) && !seenAsTurn {
 			consider(past.Voices.Read(&p), false)
 		}
 	}
@@ -194,4 +197,21 @@ func newStatement(sentences []Sentence, old string) (best Sentence) {
 		}
 	}
 	return best
+}
+
+// NarrowTo cuts from the quote of a correction the clauses at its ends that speak of something else than what it
+// corrects. They stay in the project where they were said.
+func NarrowTo(r *archive.Record, old string) {
+	const fewestOwn = 3
+	gist, kept, start := GistOf(old), text.Span{Start: len(r.Quote)}, 0
+	for _, end := range append(regexp.MustCompile(`[，；;]|, | because | since `).FindAllStringIndex(r.Quote, -1), []int{len(r.Quote), 0}) {
+		if clause := GistOf(r.Quote[start:end[0]]); clause.Touches(gist) || len(clause.Words) < fewestOwn {
+			kept = text.Span{Start: min(kept.Start, start), End: end[0]}
+		}
+		start = end[1]
+	}
+	if kept.End > kept.Start && kept.End-kept.Start < len(r.Quote) {
+		r.Quote, r.Conditions = kept.Trim(r.Quote).Of(r.Quote), nil
+		Describe(r)
+	}
 }

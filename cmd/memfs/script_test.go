@@ -164,7 +164,7 @@ func holds(ts *testscript.TestScript, negate bool, args []string) {
 func command(ts *testscript.TestScript, program string, args ...string) *exec.Cmd {
 	c := exec.Command(program, args...)
 	c.Dir, c.Env = ts.MkAbs("."), append(homeVars(ts.Getenv("WORK")), "PATH="+ts.Getenv("PATH"))
-	for _, name := range []string{"MEMFS_DIR", "MEMFS_NOW", "MEMFS_CAPTURE", "TZ", "XDG_CACHE_HOME", "OPENROUTER_API_KEY"} {
+	for _, name := range []string{"MEMFS_DIR", "MEMFS_NOW", "MEMFS_CAPTURE", "MEMFS_ATTENDED", "CLAUDE_CODE_ENTRYPOINT", "TZ", "XDG_CACHE_HOME", "OPENROUTER_API_KEY"} {
 		c.Env = append(c.Env, name+"="+ts.Getenv(name))
 	}
 	return c

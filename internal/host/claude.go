@@ -24,6 +24,10 @@ func claude() *Host {
 		Name: claudeName, Title: "Claude Code", program: "claude", promptEvent: "UserPromptSubmit",
 		home: homeOf("CLAUDE_CONFIG_DIR", ".claude"), windowsShell: shell.POSIX, // it runs hooks in Git Bash
 	}
+	h.unattended = func(fields) bool {
+		attended := os.Getenv("CLAUDE_CODE_SESSION_ATTENDED")
+		return attended == "0" || attended == "" && isClaudeSDK(os.Getenv("CLAUDE_CODE_ENTRYPOINT"))
+	}
 	h.past = transcript.Format{
 		Folders: []string{filepath.Join(h.home, "projects")}, Rows: rowsWith(claudeRow), Memories: readClaudeMemory,
 		Starts: func(row gjson.Result) bool {
@@ -52,6 +56,9 @@ func claude() *Host {
 	return h
 }
 
+// isClaudeSDK recognises `claude -p` and the SDKs.
+func isClaudeSDK(entrypoint string) bool { return strings.HasPrefix(entrypoint, "sdk-") }
+
 // claudeSkillIsOff goes by the narrowest settings file that names the skill's folder.
 func (h *Host) claudeSkillIsOff(s skill, cwd string) bool {
 	var override string
@@ -73,6 +80,7 @@ func claudeRow(s *transcript.Recorder, row gjson.Result) {
 	}
 	s.Session, s.Cwd = cmp.Or(f["sessionId"].Str, s.Session), cmp.Or(f["cwd"].Str, s.Cwd)
 	s.At(transcript.TimeOf(f["timestamp"]))
+	s.Scripted = isScripted(func() bool { return isClaudeSDK(f["entrypoint"].Str) })
 	content := f["message"].Get("content")
 	if kind == "assistant" {
 		s.Assistant(transcript.TextOf(content))

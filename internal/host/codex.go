@@ -15,6 +15,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 
+	"memfs/archive"
 	"memfs/internal/shell"
 	"memfs/internal/transcript"
 	"memfs/internal/turn"
@@ -25,7 +26,7 @@ const codexName = "codex"
 func codex() *Host {
 	h := &Host{
 		Name: codexName, Title: "Codex", program: "codex", promptEvent: "UserPromptSubmit",
-		home: homeOf("CODEX_HOME", ".codex"), windowsShell: shell.PowerShell, adapt: adaptCodex,
+		home: homeOf("CODEX_HOME", ".codex"), windowsShell: shell.PowerShell, adapt: adaptCodex, unattended: isCodexExec,
 		Afterwards: "start Codex and trust the new hooks (/hooks); until then it skips them in silence",
 	}
 	h.past = transcript.Format{
@@ -120,6 +121,15 @@ func cutCodexTable(content string) (before, after string) {
 	return before, after
 }
 
+// isCodexExec asks the first row of the transcript, since the payload does not say.
+func isCodexExec(f fields) bool {
+	start, _ := archive.ReadSmall(f["transcript_path"].Str) // an ephemeral run has none
+	if start == "" {
+		return startedWith("codex", "exec", "e")
+	}
+	return gjson.Get(start, "payload.source").Str == "exec"
+}
+
 func adaptCodex(c *Call, f fields) bool {
 	if !f["turn_id"].Exists() && !strings.Contains(f["transcript_path"].Str, "rollout-") {
 		return false
@@ -196,6 +206,7 @@ func codexRow(s *transcript.Recorder, row gjson.Result) {
 	if kind != "event_msg" {
 		if s.Cwd = cmp.Or(payload.Get("cwd").Str, s.Cwd); kind == "session_meta" && s.Session == "" {
 			s.Session = cmp.Or(payload.Get("session_id").Str, payload.Get("id").Str)
+			s.Scripted = isScripted(func() bool { return payload.Get("source").Str == "exec" })
 			s.MarkSubagent(payload.Get("thread_source").Str == "subagent" || payload.Get("source.subagent").Exists())
 		}
 		return

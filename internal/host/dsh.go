@@ -27,6 +27,7 @@ var dshPlugin []byte
 // dsh loads the plugin through the patch that applies to every profile, which needs no package manager.
 func dsh() *Host {
 	h := &Host{Name: dshName, Title: "DeepSeek Harness", program: "dsh", home: homeOf("DSH_HOME", ".dsh"), adapt: adaptDSH}
+	h.unattended = func(fields) bool { return startedWith("dsh", "headless") }
 	h.past = transcript.Format{
 		Folders: []string{filepath.Join(h.home, "sessions")}, Rows: rowsWith(dshRow), Outdated: isOutdatedDSHLog,
 		Starts: func(row gjson.Result) bool { return row.Get("type").Str == "session" && row.Get("createdAt").Exists() },

@@ -3,13 +3,18 @@ package host
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/tidwall/gjson"
 
+	"memfs/archive"
 	"memfs/internal/shell"
 	"memfs/internal/transcript"
 )
@@ -19,7 +24,8 @@ const geminiName = "gemini"
 func gemini() *Host {
 	h := &Host{Name: geminiName, Title: "Gemini CLI", program: "gemini", promptEvent: "BeforeAgent", windowsShell: shell.PowerShell}
 	h.home = filepath.Join(homeOf("GEMINI_CLI_HOME", ""), ".gemini")
-	h.adapt, h.deniesByDecision = adaptGemini, true
+	h.adapt, h.deniesByDecision = h.adaptGemini, true
+	h.unattended = func(fields) bool { return startedWith("gemini", "-p", "--prompt") }
 	h.past = transcript.Format{
 		Folders: []string{filepath.Join(h.home, "tmp")}, Rows: geminiRows, Document: geminiDocument,
 		Starts: func(row gjson.Result) bool { return row.Get("projectHash").Exists() && !row.Get("messages").Exists() },
@@ -38,7 +44,7 @@ func (h *Host) geminiSkillIsOff(s skill, cwd string) bool {
 	return slices.ContainsFunc(disabled, func(name gjson.Result) bool { return strings.EqualFold(name.Str, s.Name) })
 }
 
-func adaptGemini(c *Call, f fields) bool {
+func (h *Host) adaptGemini(c *Call, f fields) bool {
 	if !strings.HasPrefix(c.name, "Before") && !strings.HasPrefix(c.name, "After") && !f["timestamp"].Exists() {
 		return false
 	}
@@ -47,10 +53,49 @@ func adaptGemini(c *Call, f fields) bool {
 	if c.ID == "" && c.name == "BeforeAgent" {
 		c.ID = f["timestamp"].Str
 	}
+	if c.name == "BeforeAgent" {
+		c.Text = h.markGeminiCommand(c.Text, c.Cwd)
+	}
 	if _, code, ok := strings.Cut(c.Text, "Exit Code: "); c.name == "AfterTool" {
 		c.Failed = f["tool_response"].Get("error").Exists() || ok && !strings.HasPrefix(code, "0")
 	}
 	return true
+}
+
+// markGeminiCommand encloses a custom command's template, which Gemini hands over as if it had been typed.
+// Only the command line that it appends to a template without {{args}} stays outside.
+func (h *Host) markGeminiCommand(prompt, cwd string) string {
+	extensions, _ := filepath.Glob(filepath.Join(h.home, "extensions", "*", "commands")) // the pattern is valid
+	isTemplate := false
+	for _, root := range append(extensions, filepath.Join(h.home, "commands"), filepath.Join(cwd, ".gemini", "commands")) {
+		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error { // most do not exist
+			isTemplate = isTemplate || filepath.Ext(path) == ".toml" && fillsTemplate(prompt, path)
+			return err
+		})
+	}
+	if !isTemplate {
+		return prompt
+	}
+	end := strings.LastIndex(prompt, "\n\n/")
+	if end < 0 {
+		end = len(prompt)
+	}
+	return "<command_template>\n" + strings.TrimSpace(prompt[:end]) + "\n</command_template>" + prompt[end:]
+}
+
+// fillsTemplate reports whether a prompt holds the longest fixed stretch of a command's.
+func fillsTemplate(prompt, file string) bool {
+	const shortest = 12
+	var command struct{ Prompt string }
+	content, _ := archive.ReadSmall(file)
+	_ = toml.Unmarshal([]byte(content), &command) // Gemini cannot run a broken one either
+	longest := ""
+	for _, stretch := range regexp.MustCompile(`(?s)\{\{args\}\}|[!@]\{.*?\}+`).Split(command.Prompt, -1) {
+		if stretch = strings.TrimSpace(stretch); len(stretch) > len(longest) {
+			longest = stretch
+		}
+	}
+	return len(longest) >= shortest && strings.Contains(prompt, longest)
 }
 
 // A geminiReader holds each message back, since a later row with the same id replaces it.

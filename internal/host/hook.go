@@ -105,6 +105,7 @@ func ParseCall(payload string) (Call, bool) {
 		}
 	}
 	c.Host = c.host.Name
+	c.Scripted = c.Kind == turn.Prompted && isScripted(func() bool { return c.host.unattended(f) })
 	if c.name == "SessionStart" && c.host.skillFolders != nil {
 		c.Skills = c.host.skills(c.Cwd)
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -30,6 +32,8 @@ type Host struct {
 	skillIsOff   func(s skill, cwd string) bool
 	// adapt reports whether a payload is the host's, and if so reads what is particular to it.
 	adapt func(*Call, fields) bool
+	// unattended reports whether the run that sent a payload is a script's.
+	unattended func(fields) bool
 	// deniesByDecision is set if it takes the refusal of a tool call as a decision, and not as a permission.
 	deniesByDecision bool
 	// skipsHooks, if set, reports whether it would pass over the installed hooks until Afterwards is done.
@@ -56,6 +60,31 @@ type settingsFile struct {
 
 // All returns the hosts.
 func All() []*Host { return []*Host{dsh(), claude(), gemini(), codex()} }
+
+// isScripted lets MEMFS_ATTENDED overrule what a host says of a run.
+func isScripted(unattended func() bool) bool {
+	if attended, err := strconv.ParseBool(os.Getenv("MEMFS_ATTENDED")); err == nil {
+		return !attended
+	}
+	return unattended()
+}
+
+// startedWith reports whether the nearest process above this one that runs a program was given one of some arguments.
+func startedWith(program string, arguments ...string) bool {
+	for command := range machine.Ancestors() {
+		// A script's own path comes after its interpreter's, with that one's options.
+		at := slices.IndexFunc(command, func(word string) bool {
+			return strings.TrimSuffix(filepath.Base(word), ".js") == program
+		})
+		if at >= 0 {
+			return slices.ContainsFunc(command[at:], func(word string) bool {
+				name, _, _ := strings.Cut(word, "=")
+				return slices.Contains(arguments, name)
+			})
+		}
+	}
+	return false
+}
 
 // homeOf follows a host's own variable. Without a home folder, what no variable names is relative.
 func homeOf(variable, folder string) string {

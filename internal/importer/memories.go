@@ -7,6 +7,7 @@ import (
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/internal/dates"
+	"memfs/internal/intake"
 	"memfs/internal/project"
 	"memfs/internal/store"
 	"memfs/internal/text"
@@ -48,10 +49,11 @@ func (in *importer) Memories(memories []transcript.Memory) {
 }
 
 func (in *importer) recordOf(memory transcript.Memory) *archive.Record {
+	var alone intake.Session
 	r := &archive.Record{
-		Quote: store.OwnWords(text.Cut(memory.Text, store.LongestSpeech)), SourceID: "import:" + memory.ID,
+		Quote: alone.Words(text.Cut(memory.Text, intake.LongestSpeech)), SourceID: "import:" + memory.ID,
 		Origin: archive.Imported, Session: memory.Session, Review: memory.Review,
-		Tags: store.Labels(memory.Tags), Aliases: store.Labels(memory.Aliases), Conditions: store.Labels(memory.Conditions),
+		Tags: alone.Labels(memory.Tags), Aliases: alone.Labels(memory.Aliases), Conditions: alone.Labels(memory.Conditions),
 	}
 	if slices.Contains(archive.Types(), memory.Type) {
 		r.Type = memory.Type

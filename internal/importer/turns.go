@@ -14,6 +14,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/intake"
 	"memfs/internal/project"
 	"memfs/internal/state"
 	"memfs/internal/store"
@@ -47,19 +48,28 @@ type importedSession struct {
 	remnants []archive.Passage
 	purged   bool
 	added    bool
+	intake   intake.Session
 	// occurrences maps the session's sentences to their occurrences, while it is small enough to come with memories.
 	occurrences map[string]string
 }
 
 type turnCount struct{ stored, seen int32 }
 
-// wordsOf is what a captured turn and its copy in a transcript have in common. Of a tool call that is the call, not the result.
-func wordsOf(role archive.Role, words string) uint64 {
-	if role == archive.Tool {
+// wordsOf is what the first passage of a captured turn and that of its copy in a transcript have in common.
+// Of a tool call that is the call, not the result. Of a prompt it is the start, which holds however that is divided.
+func wordsOf(p *archive.Passage) uint64 {
+	words := p.Text
+	switch {
+	case p.Role == archive.Tool:
 		words, _, _ = strings.Cut(words, "\n")
+	case p.Role != archive.Assistant:
+		words = cmp.Or(archive.SentenceTexts(text.Cut(words, 1000))...)
 	}
-	return xxhash.Sum64String(consolidate.Normal(text.Cut(words, 1000))) + uint64(role)
+	return xxhash.Sum64String(consolidate.Normal(text.Cut(words, 1000))) + uint64(sideOf(p))
 }
+
+// sideOf is the role, with all of a prompt as the user's.
+func sideOf(p *archive.Passage) archive.Role { return cmp.Or(p.Role, archive.User) }
 
 func (in *importer) session(id string) *importedSession {
 	const mostOpen = 32 // an export holds thousands, one after another
@@ -78,7 +88,7 @@ func (in *importer) session(id string) *importedSession {
 	in.fail(in.stored.Index.EachKeyed(archive.SessionKey(id), func(p *archive.Passage) {
 		s.noteSentences(p)
 		if p.Place.Piece == 0 {
-			words := wordsOf(p.Role, p.Text)
+			words := wordsOf(p)
 			s.turns[words] = turnCount{stored: s.turns[words].stored + 1}
 		}
 		if strings.Contains(p.Text, consolidate.PurgedMark) {
@@ -95,7 +105,7 @@ func sentenceKey(sentence string) string { return consolidate.Digest(12, consoli
 func (in *importer) takeRemnant(s *importedSession, row archive.Turn) bool {
 	for _, original := range s.remnants {
 		original.Text = row.Text
-		if original.Speaker == row.Speaker && in.stored.HasPurged(&original) {
+		if sideOf(&original) == sideOf(&archive.Passage{Role: archive.RoleOf(row.Speaker)}) && in.stored.HasPurged(&original) {
 			s.remnants = slices.DeleteFunc(s.remnants, func(p archive.Passage) bool { return p.Turn == original.Turn })
 			return true
 		}
@@ -115,16 +125,21 @@ func (s *importedSession) noteSentences(p *archive.Passage) {
 
 // Turn implements transcript.Sink, under the same rules as live capture.
 func (in *importer) Turn(t transcript.Turn) {
-	row := archive.Turn{Session: t.Session, Speaker: t.Speaker, Kind: t.Kind, Host: t.Host, Text: storedText(t)}
-	place, role := in.placeOf(t), archive.RoleOf(t.Speaker)
-	s, words := in.session(t.Session), wordsOf(role, row.Text)
+	s, place := in.session(t.Session), in.placeOf(t)
+	row := s.rowOf(t)
+	row.Session, row.Host = t.Session, t.Host
+	role := archive.RoleOf(row.Speaker)
+	if row.Kind == archive.PlayKind {
+		role = archive.NoRole
+	}
+	words := wordsOf(&archive.Passage{Role: role, Text: row.Text})
 	count := s.turns[words]
 	count.seen++
 	s.turns[words] = count
 	switch {
-	case row.Text == "" || role == archive.Assistant && store.IsHostError(row.Text):
+	case row.Text == "" || t.Speaker == "assistant" && intake.IsHostError(row.Text):
 		in.Skip(transcript.NotTheUsers)
-	case store.CallsMemfs(t.Tool, t.Input):
+	case intake.CallsMemfs(t.Tool, t.Input):
 		in.Skip("call to memfs")
 	case count.seen <= count.stored:
 		in.Skip(alreadyHere)
@@ -142,14 +157,18 @@ func (in *importer) Turn(t transcript.Turn) {
 	}
 }
 
-func storedText(t transcript.Turn) string {
+func (s *importedSession) rowOf(t transcript.Turn) archive.Turn {
 	switch {
+	case t.Speaker == "user":
+		return s.intake.Prompt(t.Text, t.Scripted)
+	case t.Speaker == "assistant":
+		return s.intake.Reply(t.Text)
 	case t.Speaker == "tool":
-		return store.ToolText(t.Tool, t.Input, t.Text)
+		return s.intake.Tool(t.Tool, t.Input, t.Text, t.Kind == archive.FailureKind)
 	case t.Kind == archive.CompactionKind:
-		return store.SummaryText(t.Text)
+		return s.intake.Summary(t.Text)
 	}
-	return store.OwnWords(t.Text)
+	return archive.Turn{Speaker: t.Speaker, Kind: t.Kind, Text: s.intake.Words(t.Text)}
 }
 
 func (in *importer) captureIsOff(session string, place project.Place) bool {

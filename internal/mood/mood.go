@@ -18,6 +18,7 @@ import (
 
 	"memfs/affect"
 	"memfs/archive"
+	"memfs/internal/paste"
 	"memfs/internal/store"
 	"memfs/internal/text"
 	"memfs/recall"
@@ -141,9 +142,9 @@ func (r *reader) messages(log string, f *fold) (messages []message, intact bool)
 	for line := range bytes.Lines(data[:bytes.LastIndexByte(data, '\n')+1]) {
 		offset += int64(len(line))
 		field := func(name string) string { return gjson.GetBytes(line, name).Str }
-		if at, err := time.Parse(time.RFC3339, field("time")); err == nil && field("speaker") == "user" {
+		if at, err := time.Parse(time.RFC3339, field("time")); err == nil && field("speaker") == "user" && field("kind") == "" {
 			order := fmt.Sprintf("%012d %s %012d", at.Unix(), log, offset)
-			messages = append(messages, message{cmp.Or(field("id"), order), field("text"), order, at, archive.IsConflictCopy(log)})
+			messages = append(messages, message{cmp.Or(field("id"), order), paste.Typed(field("text")), order, at, archive.IsConflictCopy(log)})
 		}
 	}
 	f.Read[log] = offset

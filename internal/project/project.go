@@ -24,7 +24,7 @@ type Place struct {
 	Former []string
 	// Also are other names whose memory is seen from there, though theirs do not see this one's.
 	Also []string
-	dir string
+	dir  string
 }
 
 // Names returns all that the place is or was known by, the nearest first.

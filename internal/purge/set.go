@@ -16,6 +16,8 @@ import (
 // so what is said later, even in the same words or project, is not affected.
 type set struct {
 	records, occurrences, turns map[string]bool
+	// bare are the ids of its sentences in notes, under any date.
+	bare map[string]bool
 	// reason is consolidate.WithTurns for a session or project.
 	reason string
 	// sentences are the subject's, in normal form, with the scopes in which they hold.
@@ -34,7 +36,7 @@ const shortestSought = 10
 func findSet(d *store.Draft, subject Subject) (*set, error) {
 	s := &set{
 		records: map[string]bool{}, occurrences: map[string]bool{}, turns: map[string]bool{},
-		sentences: map[string][]string{}, earlier: map[string]bool{},
+		sentences: map[string][]string{}, earlier: map[string]bool{}, bare: map[string]bool{},
 	}
 	d.LoadLedger()
 	find := s.addMemory
@@ -81,6 +83,9 @@ func (s *set) addMemory(d *store.Draft, subject Subject) error {
 		state := d.State(named.Record)
 		s.seek(state.Fact, d.Linked(state.Project))
 		s.addRecord(d, state.ID)
+		for _, twin := range d.Twins(state) {
+			s.addRecord(d, twin.ID)
+		}
 	}
 	for p := range d.Passages(func(string) bool { return true }) {
 		if r := p.Record; r != nil {
@@ -94,6 +99,9 @@ func (s *set) addMemory(d *store.Draft, subject Subject) error {
 			if occurrence := consolidate.OccurrenceID(p, sentence); labelled || s.isAll(sentence, p.Project) || s.occurrences[occurrence] {
 				s.occurrences[occurrence] = true
 				s.addSentence(d, p, i)
+				if bare := consolidate.BareIDs(p, sentence); bare != nil {
+					s.bare[bare[0]] = true
+				}
 			}
 		}
 	}
@@ -122,6 +130,11 @@ func (s *set) addRecord(d *store.Draft, id string) {
 	for _, e := range state.History {
 		if e.Reason == consolidate.Merged && e.Record == id && d.State(e.By).Status != "" {
 			s.addRecord(d, e.By)
+		}
+		if e.Reason == consolidate.Requested && e.By == id {
+			for _, request := range e.Occurrences {
+				s.occurrences[request] = true
+			}
 		}
 	}
 	s.addEarlier(d, state)
@@ -178,7 +191,8 @@ func (s *set) seek(text string, scopes []string) {
 		normal := consolidate.Normal(sentence)
 		if len(normal) >= shortestSought || normal != "" && len(sentences) == 1 {
 			s.sentences[normal] = append(s.sentences[normal], scopes...)
-			s.codes.Codes = append(s.codes.Codes, consolidate.GistOf(sentence).Codes...)
+			gist := consolidate.GistOf(sentence)
+			s.codes.Codes = slices.Concat(s.codes.Codes, gist.Codes, gist.Rare)
 		}
 	}
 }
@@ -219,6 +233,9 @@ func (s *set) addTombstones(d *store.Draft) {
 	}
 	for ids := range rows(s.records) {
 		d.AddEvent(&archive.Event{Kind: archive.Purge, Reason: s.reason, Records: ids})
+	}
+	for ids := range rows(s.bare) {
+		d.AddEvent(&archive.Event{Kind: archive.Purge, Records: ids})
 	}
 	for ids := range rows(s.turns) {
 		d.AddEvent(&archive.Event{Kind: archive.Purge, Reason: s.reason, Turns: ids})

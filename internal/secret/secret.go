@@ -1,7 +1,11 @@
 // Package secret finds credentials and <private> text, so that they are never stored, indexed or shown.
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"memfs/internal/text"
+)
 
 // Placeholder stands where a secret was.
 const Placeholder = "[masked]"
@@ -13,8 +17,9 @@ func Mask(s string) string { return Collapse(Blank(s)) }
 
 // Blank overwrites secrets and keeps every length and line end, so that a position in the result is a position in s.
 // It returns s itself when there is nothing to hide.
-func Blank(s string) string {
-	spans := append(credentials(s), privateSpans(s)...)
+func Blank(s string) string { return blank(s, append(credentials(s), privateSpans(s)...)) }
+
+func blank(s string, spans []text.Span) string {
 	if len(spans) == 0 {
 		return s
 	}

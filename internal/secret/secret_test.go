@@ -12,10 +12,26 @@ func TestSecretsAreMasked(t *testing.T) {
 		"密码是 %": "Tq7!mzr42", "密碼：%。": "hunter22", "mysql://app:%@db.example/shop": "Wv93kLp2", "DB_PASSWORD=%": "swordfish",
 		`{"apiKey": "%"}`: body, "The wifi password is %.": "Maple99tree", "my password for the router is %": "c0rrect-horse",
 		`password = "%"`: "two words", "Authorization: Bearer %": body, "AWS_SECRET_ACCESS_KEY=%": body + "/+x", "a % b": "<PRIVATE>x <private>y</private> z</private>",
+		"DB_PASSWORD=%\n": "Tulip.Garden.Rain", "JWT_SECRET=%": "k3Xp9vQ2mz", "my password is %": "correcthorsebattery", "postgres://app:%@db/x": "a/Zq7vKp2m",
 		"a %": "<private>never closed", "a\n%\nb": "-----BEGIN RSA PRIVATE KEY-----\nMIIE\n\nabc=\n-----END RSA PRIVATE KEY-----",
 	} {
 		if got, want := Mask(strings.Replace(format, "%", value, 1)), strings.Replace(format, "%", Placeholder, 1); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestSecretsAreMaskedInAnySyntax(t *testing.T) {
+	for _, format := range []string{
+		"DB_PASS=%", "STRIPE_KEY=%%", "ENCRYPTION_KEY=%%", "DB_PASSWORD2=%", "JWT_SECRET=%", "define('DB_PASSWORD', '%')", "'password' => '%'",
+		"<password>%</password>", "os.environ['API_KEY'] = '%'", "Password (staging): %", "The password to the staging box is %",
+		"Password:\n%", "- name: DB_PASSWORD\n  value: %", "client-key-data: %%", "curl -u admin:% localhost", "账号密码：admin / %",
+		"密码（测试环境）：%", "% is the password", "mysql -uroot -p% shop", "deploy --token %",
+	} {
+		for _, value := range []string{"Zq7vKp2mX9wLr4Tb", "x8Hn3kQ0pLs5WvYd"} {
+			if got, want := Mask(strings.ReplaceAll(format, "%", value)), strings.Replace(strings.Replace(format, "%%", "%", 1), "%", Placeholder, 1); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
 		}
 	}
 }
@@ -25,6 +41,7 @@ func TestOrdinaryTextIsKept(t *testing.T) {
 		"commit 9fceb02d0ae598e95dc970b74767f19372d61af8", "The password is stored in the vault.", "password: string", "token = os.Getenv(name)",
 		"API_KEY=$OPENAI_KEY", "https://example.com:8080/a@b", "the task-management-for-everyone app", "npm_config_cache_directory_2",
 		"密码是六位数字", "wrap it in `<private>` tags", "Basic understanding of tokens", "password=[masked]",
+		"We use basic HTML5/CSS3/JavaScript here.", "The token is OAuth2-compatible now.", "password_hash: argon2id", "密码是Argon2id哈希的",
 	} {
 		if got := Mask(s); got != s {
 			t.Errorf("%q became %q", s, got)

@@ -13,6 +13,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/intake"
 )
 
 // Bounds on what is kept about sessions.
@@ -46,7 +47,8 @@ type Session struct {
 	ReplySize   int    `json:"reply_size,omitempty"`
 	ReplyDigest string `json:"reply_digest,omitempty"`
 	// Repairs counts those asked for since the latest prompt.
-	Repairs int `json:"repairs,omitempty"`
+	Repairs int            `json:"repairs,omitempty"`
+	Intake  intake.Session `json:"intake,omitzero"`
 	// Known is what a reply may come from.
 	Known consolidate.Context `json:"known,omitzero"`
 }

@@ -58,6 +58,12 @@ func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err e
 	thresholds := recall.Thresholds{MinCoverage: settings.MinCoverage, MinRatio: settings.MinRatio}
 	a.Verdicts, err = recall.Gate(f.Index, prompt, f.complete(options, filter), thresholds)
 	a.Hits, a.rivals = recall.Answers(a.Verdicts, settings.TopK), map[string]recall.Hit{}
+	// Other people's words never come unasked, nor beside the user's own.
+	if err == nil && len(a.Hits) == 0 && filter.passedQuoted && session == nil {
+		filter.quoted = true
+		a.Verdicts, err = recall.Gate(f.Index, prompt, f.complete(options, filter), thresholds)
+		a.Hits = recall.Answers(a.Verdicts, settings.TopK)
+	}
 	for _, verdict := range a.Verdicts {
 		for _, hit := range verdict.Candidates {
 			if judge.Enabled && !slices.ContainsFunc(a.Candidates, hit.Repeats) {
@@ -130,6 +136,8 @@ type answerFilter struct {
 	session *state.Session
 	// routine is set once the prompt has turned out to be a request that was made before.
 	routine bool
+	// quoted lets through what was pasted, played or scripted, and passedQuoted is set if any was held back.
+	quoted, passedQuoted bool
 	// hidden is kept by passage, since the parts of a prompt often find the same ones.
 	hidden map[passageKey]map[int]*archive.Passage
 }
@@ -149,6 +157,10 @@ func (f *answerFilter) Hidden(p *archive.Passage) map[int]*archive.Passage {
 
 func (f *answerFilter) Admit(p *archive.Passage) bool {
 	if !f.Filter.Admit(p) || f.isRuleOrExcluded(p) {
+		return false
+	}
+	if p.IsQuoted() && !f.quoted {
+		f.passedQuoted = true
 		return false
 	}
 	if p.Role == archive.User && p.Record == nil {
@@ -171,6 +183,6 @@ func (f *answerFilter) Admit(p *archive.Passage) bool {
 // hasRecord reports whether any sentence of a passage was worth a record, as a correction put as a request is.
 func (f *Filter) hasRecord(p *archive.Passage) bool {
 	return slices.ContainsFunc(archive.SentenceTexts(p.Body()), func(sentence string) bool {
-		return f.RowOf(consolidate.OccurrenceID(p, sentence)) != nil
+		return f.rowOfSentence(p, sentence) != nil
 	})
 }

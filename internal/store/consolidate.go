@@ -159,7 +159,7 @@ func (r *run) findDropped(ledgers []index.Chunk) {
 			if _, stands := r.places[key]; stands || !known.Derived[i] || !r.writer.Owns(c.Path) {
 				continue
 			}
-			if row := cmp.Or(r.Rows(key)...); row != nil && !spared[firstPlace(row).path] {
+			if row := cmp.Or(r.Rows(key)...); row != nil && !spared[firstPlace(row).path] && !r.stands(row) {
 				r.dropped = append(r.dropped, row)
 				r.toScrub[c.Path] = true
 			}

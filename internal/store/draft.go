@@ -133,17 +133,44 @@ func (d *Draft) Forget(r *archive.Record, occurrences []string, reason string) {
 func (d *Draft) ForgetRequest(turn string, memory *archive.Record) {
 	gist := consolidate.GistOf(memory.Quote)
 	for _, p := range d.Keyed(archive.TurnKey(turn), 0) {
-		hidden := d.Hidden(&p)
-		for i, s := range d.Read(&p).Sentences {
-			_, isHidden := hidden[i]
-			if isHidden || !consolidate.GistOf(s.Text()).Reveals(gist, func() consolidate.Gist { return consolidate.Gist{} }) {
+		for _, s := range d.Read(&p).Sentences {
+			if !consolidate.GistOf(s.Text()).Touches(gist) {
 				continue
 			}
-			if row, _ := d.RowFor(s, false); row != nil {
-				d.Forget(row, []string{row.Occurrence}, "asked to forget")
+			if row, _ := d.RowFor(s, false); row != nil && d.Retirement(row) == nil {
+				d.AddEvent(&archive.Event{
+					Kind: archive.Forget, Record: row.ID, Occurrences: []string{row.Occurrence}, By: memory.ID, Reason: consolidate.Requested,
+				})
 			}
 		}
 	}
+}
+
+// Twins returns the other records that hold the same memory: its words under a wider or a linked scope, and what
+// the model saved of it in the very exchange in which the user said it.
+func (f *Filter) Twins(state consolidate.State) (twins []consolidate.State) {
+	scopes, gist := append(f.Linked(state.Project), ""), consolidate.GistOf(state.Fact)
+	var ids []string
+	for _, row := range state.Rows {
+		scopes = append(scopes, row.SaidIn)
+		if row.Turn == "" {
+			continue
+		}
+		for _, other := range f.Rows(archive.ExchangeKey(row.Turn)) {
+			if other.Origin != row.Origin && other.Type != archive.Proposal && consolidate.GistOf(other.Fact).Restates(gist) {
+				ids = append(ids, other.ID)
+			}
+		}
+	}
+	for _, scope := range scopes {
+		ids = append(ids, consolidate.RecordID(state.Fact, scope))
+	}
+	for _, id := range consolidate.Union(nil, ids) {
+		if twin := f.State(id); id != state.ID && twin.Status != "" && f.Sees(twin.Project) {
+			twins = append(twins, twin)
+		}
+	}
+	return twins
 }
 
 // WordsOf returns the hashes by which an event is found from a reply that repeats the record.

@@ -123,6 +123,12 @@ func (f *Filter) retirements(p *archive.Passage, only string) map[int]*archive.E
 			o = reading.Sentences[i].Occurrence
 			repeats = p.Role == archive.Assistant || archive.IsDialogue(p.Path) && reading.Sentences[i].Asks()
 		}
+		if row := f.maskedSince(p, sentence); row != nil {
+			o = consolidate.OccurrenceOf(row)
+		}
+		if f.anyPurged() {
+			o.Bare = consolidate.BareIDs(p, sentence)
+		}
 		e := f.ledger.Retirement(o)
 		if repeats && (p.Record == nil || p.Record.Origin == archive.Derived) {
 			e = consolidate.MoreFinal(f.withdrawnSource(p, o.ID), e)
@@ -178,6 +184,9 @@ func (f *Filter) Show(p archive.Passage) (recall.Hit, bool) {
 	}
 	hit := recall.Quote(&p, text.Span{End: len(p.Text)})
 	hit.Text = f.Visible(&p)
+	if !strings.Contains(p.Text, consolidate.PurgedMark) && len(f.PurgedIn(&p)) == 0 {
+		hit.Text = strings.ReplaceAll(hit.Text, consolidate.PurgedMark, "[hidden]")
+	}
 	f.annotate(&hit)
 	return hit, true
 }
@@ -207,7 +216,7 @@ func (f *Filter) annotate(hit *recall.Hit) {
 		if !strings.Contains(hit.Text, sentence) || p.Record != nil && hit.Records != nil {
 			continue
 		}
-		row := f.RowOf(consolidate.OccurrenceID(p, sentence))
+		row := f.rowOfSentence(p, sentence)
 		if row == nil {
 			continue
 		}

@@ -67,7 +67,11 @@ func (f *Filter) reveals(p *archive.Passage, said consolidate.Gist, e *archive.E
 			f.gists[e.Record] = append(f.gists[e.Record], consolidate.GistOf(sentence))
 		}
 	}
-	at := slices.IndexFunc(f.gists[e.Record], func(memory consolidate.Gist) bool { return said.Reveals(memory, prompt) })
+	at := slices.IndexFunc(f.gists[e.Record], func(memory consolidate.Gist) bool {
+		// "How many people live in Graz?" does not say who does.
+		aboutOthers := p.Role == archive.User && memory.Personal && !said.Personal && !said.HasCodeOf(memory)
+		return !aboutOthers && said.Reveals(memory, prompt)
+	})
 	if at < 0 || !f.ledger.InForce(e) || f.ledger.Withdrawal(e.Record) == nil {
 		return false
 	}
@@ -112,7 +116,7 @@ func (f *Filter) Known(hit recall.Hit, bearing consolidate.Bearing) (known []con
 
 // RecordID returns the id of a sentence's record, whether or not it has one yet.
 func (f *Filter) RecordID(s consolidate.Sentence) string {
-	if row := f.RowOf(s.Occurrence.ID); row != nil {
+	if row := f.rowOf(s); row != nil {
 		return row.ID
 	}
 	return s.Occurrence.Record

@@ -8,6 +8,7 @@ import (
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/internal/advice"
+	"memfs/internal/config"
 	"memfs/internal/dates"
 )
 
@@ -61,4 +62,15 @@ func (f *Filter) Session(id string) (string, error) {
 		return "", advice.Errorf("give more of it", "%s is the start of several sessions: %s", id, strings.Join(sessions, ", "))
 	}
 	return append(sessions, id)[0], nil
+}
+
+// Scoped gives a turn the scope that the settings ask for.
+func (s *Store) Scoped(turn archive.Turn, project string) archive.Turn {
+	if s.Settings.Scope != config.GlobalScope {
+		turn.Project = project
+	}
+	if s.Settings.Scope == config.SessionScope {
+		turn.Scope = config.SessionScope
+	}
+	return turn
 }

@@ -6,6 +6,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/secret"
 	"memfs/internal/text"
 )
 
@@ -34,7 +35,9 @@ func (s *Snapshot) notePlace(occurrence text.Term, at place) {
 func (s *Snapshot) placeOf(r *archive.Record) (place, bool) {
 	if s.places != nil && r.Origin != archive.FromSkill && !r.FromCore() {
 		at, found := s.places[archive.OccurrenceKey(r.Occurrence)]
-		return at, found
+		if found || !strings.Contains(r.Quote, secret.Placeholder) {
+			return at, found
+		}
 	}
 	if found := s.source(r); found != nil {
 		return place{found.Path, found.LineAt(found.start)}, true
@@ -97,7 +100,7 @@ func (s *Snapshot) sourceAmong(passages []archive.Passage, r *archive.Record) *s
 			continue
 		}
 		for _, span := range archive.Sentences(p.Body()) {
-			if consolidate.OccurrenceID(&p, span.Of(p.Body())) == r.Occurrence {
+			if consolidate.OccurrenceID(&p, span.Of(p.Body())) == r.Occurrence || isMaskedQuote(r, &p, span.Of(p.Body())) {
 				return &source{p, p.BodyStart + span.Start}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/internal/dates"
+	"memfs/internal/text"
 )
 
 // Take adds the rows for a passage: its lasting statements, and what it corrects or contradicts.
@@ -33,17 +34,47 @@ func (d *Draft) Take(r *consolidate.Reading, previous func() *consolidate.Readin
 	}
 }
 
-// TakeTurn is Take for a turn that was just captured, and so is not indexed yet.
-func (d *Draft) TakeTurn(r *consolidate.Reading, previousTurn string) {
-	for _, s := range r.Sentences {
-		d.sources[s.Occurrence.ID] = &source{*r.Passage, s.Start}
+// TakeEntry is Take for a diary entry. If a session's model wrote it, each sentence gets a row that says so.
+func (d *Draft) TakeEntry(r *consolidate.Reading, session string) {
+	d.Take(r, nil)
+	for i := 0; session != "" && i < len(r.Sentences); i++ {
+		if row, _ := d.RowFor(r.Sentences[i], false); slices.Contains(d.NewRecords, row) {
+			row.Session = session
+		}
 	}
-	d.Take(r, func() *consolidate.Reading {
-		for _, p := range d.Keyed(archive.TurnKey(previousTurn), 1) {
-			return d.Read(&p)
+}
+
+// TakeTurn is Take for the passages of a turn that was just captured, and so is not indexed yet. It returns their
+// sentences. What is past the first few is left to the next run of consolidate.
+func (d *Draft) TakeTurn(passages []archive.Passage, previousTurn string) (sentences []consolidate.Sentence) {
+	const longestTaken, longestQuoted = 16 << 10, 1000
+	previous := func() *consolidate.Reading {
+		for _, p := range slices.Backward(d.Keyed(archive.TurnKey(previousTurn), 0)) {
+			if p.Role == archive.User {
+				return d.Read(&p)
+			}
 		}
 		return nil
-	})
+	}
+	size := 0
+	for _, p := range passages {
+		if p.IsQuoted() {
+			p.Text = text.Cut(p.Text, longestQuoted)
+		}
+		if size += len(p.Text); size > longestTaken {
+			break
+		}
+		r := d.Read(&p)
+		for _, s := range r.Sentences {
+			d.sources[s.Occurrence.ID] = &source{p, s.Start}
+		}
+		d.Take(r, previous)
+		for _, s := range r.Sentences {
+			s.Occurrence.Record = d.RecordID(s)
+			sentences = append(sentences, s)
+		}
+	}
+	return sentences
 }
 
 // isNew reports whether a passage has yet to be held against the past. One with a row has been, here or on another
@@ -85,11 +116,14 @@ func (d *Draft) sayAgain(o consolidate.Occurrence, project string) bool {
 
 // RowFor returns the row of a sentence, making it if need be. It is nil for a sentence that was purged.
 func (d *Draft) RowFor(s consolidate.Sentence, everywhere bool) (row *archive.Record, isNew bool) {
-	if row = d.RowOf(s.Occurrence.ID); row != nil {
+	if row = d.rowOf(s); row != nil {
 		return row, false
 	}
-	if d.anyRetired() && consolidate.StatusAfter(d.ledger.Retirement(s.Occurrence)) == consolidate.Purged {
-		return nil, false
+	if d.anyPurged() {
+		s.Occurrence.Bare = consolidate.BareIDs(s.Passage(), s.Text())
+		if consolidate.StatusAfter(d.ledger.Retirement(s.Occurrence)) == consolidate.Purged {
+			return nil, false
+		}
 	}
 	row = s.Row(everywhere)
 	d.Add(row)
@@ -114,7 +148,7 @@ func (f *Filter) Holds(s consolidate.Sentence) bool { return f.ledger.Retirement
 func (d *Draft) correct(r *consolidate.Reading, previous func() *consolidate.Reading) (corrected bool) {
 	ledger := d.within(r.Passage.Project)
 	past := consolidate.Past{
-		Voices: d.voices(), Previous: previous,
+		Voices: d.voices(), Previous: previous, Live: d.timing == Live && r.Passage.Turn == "",
 		Similar: func(like string) []archive.Passage { return d.Earlier(like, r.Passage) },
 		Holds:   func(o consolidate.Occurrence) bool { return ledger.Retirement(o) == nil },
 	}
@@ -130,7 +164,10 @@ func (d *Draft) correct(r *consolidate.Reading, previous func() *consolidate.Rea
 			continue
 		}
 		corrected = true
-		by, _ := d.RowFor(c.By, c.Plain && olds[0].Project == "") // it holds as widely as what it corrects
+		by, isNew := d.RowFor(c.By, c.Plain && olds[0].Project == "") // it holds as widely as what it corrects
+		if isNew && by.SaidIn != "" {
+			consolidate.NarrowTo(by, olds[0].Fact)
+		}
 		for _, old := range olds {
 			switch {
 			case by == nil || by.ID == old.ID:
@@ -189,7 +226,7 @@ func (d *Draft) takeInOrder(chunks [][]*consolidate.Reading) {
 			if r.Follows(previous) {
 				steps[len(steps)-1].previous = previous
 			}
-			if role := r.Passage.Role; role != archive.Assistant && role != archive.Tool {
+			if role := r.Passage.Role; role != archive.Assistant && role != archive.Tool && !r.Passage.IsQuoted() {
 				previous = r
 			}
 			for j := 0; r.IsUsers() && j < len(r.Sentences); j++ {

@@ -45,6 +45,8 @@ type Turn struct {
 	// Speaker is "user", "assistant", "tool" or "system", and Kind one of archive's kinds of turn.
 	Speaker, Kind, Text string
 	Tool, Input         string
+	// Scripted is set if no person attended the run.
+	Scripted bool
 }
 
 // A Memory is a statement that another tool had saved.

@@ -29,7 +29,7 @@ func (t *turn) decideCapture() error {
 }
 
 // capturePrompt gives a retry of the prompt that is still unanswered that one's id, which makes it a redelivery.
-func (t *turn) capturePrompt() (*archive.Passage, error) {
+func (t *turn) capturePrompt(row archive.Turn) ([]archive.Passage, error) {
 	s, words := t.session, turnID(t.question)
 	id := turnID(t.Session, "user", cmp.Or(t.ID, s.LastPrompt), t.question)
 	if words == s.Unanswered {
@@ -40,11 +40,12 @@ func (t *turn) capturePrompt() (*archive.Passage, error) {
 		s.LastPrompt, s.Unanswered = id, words
 		s.JustCompacted, s.Repairs = false, 0
 	}
-	return t.capture(archive.Turn{ID: id, Speaker: "user", Text: t.question})
+	row.ID = id
+	return t.capture(row)
 }
 
-// capture appends a turn unless it was delivered before, and returns it as a passage if it did.
-func (t *turn) capture(row archive.Turn) (*archive.Passage, error) {
+// capture appends a turn unless it was delivered before, and returns its passages if it did.
+func (t *turn) capture(row archive.Turn) ([]archive.Passage, error) {
 	s := t.session
 	if slices.Contains(s.Recent, row.ID) {
 		return nil, nil
@@ -67,5 +68,5 @@ func (t *turn) capture(row archive.Turn) (*archive.Passage, error) {
 	s.Recent = append(s.Recent, row.ID)
 	p := archive.ReadRow(log, string(encoded))
 	p.Path = log
-	return &p, nil
+	return p.Pieces(), nil
 }

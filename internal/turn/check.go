@@ -8,6 +8,7 @@ import (
 
 	"memfs/archive"
 	"memfs/internal/checks"
+	"memfs/internal/intake"
 	"memfs/internal/project"
 	"memfs/internal/ringlog"
 	"memfs/internal/state"
@@ -43,7 +44,7 @@ func CheckReports(st *store.Store, limit int) ([]CheckReport, error) {
 // counted that request, so that no fault of state or host can make a loop.
 func (t *turn) check() error {
 	const mostRepairs = 2
-	if len(t.store.Machine.Checks) == 0 || store.IsHostError(t.Text) {
+	if len(t.store.Machine.Checks) == 0 || intake.IsHostError(t.Text) {
 		return nil
 	}
 	report := Check(t.ctx, t.store, t.Text, t.Cwd)

@@ -30,6 +30,8 @@ type Event struct {
 	Paths       []string
 	Failed      bool
 	Subagent    bool
+	// Scripted is set on a prompt that no person is there to send.
+	Scripted bool
 	// Continued is set on a reply that a hook's request for a repair led to.
 	Continued bool
 	// Mute says that the host cannot take text now. An opening is then given with the next prompt.

@@ -48,13 +48,13 @@ func recordOffer(f *store.Filter, id, label string) (offer, bool) {
 	return o, true
 }
 
-func (t *turn) gatherTone(f *store.Filter, said *archive.Passage) {
+func (t *turn) gatherTone(f *store.Filter, said []archive.Passage) {
 	if !t.store.Settings.Affect {
 		return
 	}
 	justWritten := ""
-	if said != nil {
-		justWritten = said.Path
+	if len(said) > 0 {
+		justWritten = said[0].Path
 	}
 	t.tone = mood.Now(t.store, f.Snapshot, justWritten).Tone(t.session.Tone)
 }

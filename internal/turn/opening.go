@@ -67,9 +67,15 @@ type exchange struct {
 func lastExchange(f *store.Filter, session string) (last exchange) {
 	const lookedAt = 40
 	turns := f.Keyed(archive.SessionKey(session), lookedAt)
-	for _, p := range slices.Backward(turns) {
-		isReply := p.Role == archive.Assistant && last.answered == ""
-		if !isReply && p.Role != archive.User || p.Place.Piece > 0 || !f.Admit(&p) || recall.IsAcknowledgement(p.Text) {
+	for i, p := range slices.Backward(turns) {
+		isReply := p.Role == archive.Assistant && last.answered == "" && p.Place.Piece == 0
+		isFirstTyped := p.Role == archive.User && !slices.ContainsFunc(turns[:i], func(earlier archive.Passage) bool {
+			return earlier.Turn == p.Turn && earlier.Role == archive.User
+		})
+		if p.Speaker == archive.Script || p.Speaker == archive.Played { // nor is the reply to it where work stopped
+			last = exchange{}
+		}
+		if !isReply && !isFirstTyped || !f.Admit(&p) || recall.IsAcknowledgement(p.Text) {
 			continue
 		}
 		start := startOf(f.Visible(&p))

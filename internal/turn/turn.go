@@ -11,7 +11,10 @@ import (
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/internal/checks"
+	"memfs/internal/intake"
+	"memfs/internal/paste"
 	"memfs/internal/project"
+	"memfs/internal/secret"
 	"memfs/internal/skill"
 	"memfs/internal/state"
 	"memfs/internal/store"
@@ -67,7 +70,7 @@ func Handle(ctx context.Context, st *store.Store, e Event) (Response, error) {
 	case ToolCalling:
 		err = t.onToolCall()
 	case ToolReturned:
-		if !store.CallsMemfs(e.Tool, e.Input) {
+		if !intake.CallsMemfs(e.Tool, e.Input) {
 			err = t.inSession(t.onToolResult)
 		}
 	case Replied:
@@ -128,46 +131,41 @@ func (t *turn) onCompaction() error {
 	if !t.session.JustCompacted && !t.Subagent {
 		t.session.Compact()
 	}
-	// The summary is the model's, and may repeat injected memory, so like a tool's output it is only searchable.
-	summary := store.SummaryText(t.Text)
-	id := turnID(t.Session, "compaction", strconv.Itoa(t.session.Prompts), summary)
-	_, err := t.capture(archive.Turn{ID: id, Speaker: "system", Kind: archive.CompactionKind, Text: summary})
+	row := t.session.Intake.Summary(t.Text)
+	row.ID = turnID(t.Session, "compaction", strconv.Itoa(t.session.Prompts), row.Text)
+	_, err := t.capture(row)
 	return err
 }
 
 func (t *turn) onPrompt() error {
-	t.question = store.OwnWords(t.Text)
-	if t.question == "" || t.Subagent && !t.store.Settings.Subagents {
+	go warmUp(t.Text)
+	if !t.Subagent {
+		return t.inSession(t.answerPrompt)
+	}
+	// Its task is not the user's words, and its context is not the session's.
+	t.place, t.session = project.Of(t.Cwd), &state.Session{}
+	if t.question = t.session.Intake.Words(t.Text); t.question == "" || !t.store.Settings.Subagents {
 		return nil
 	}
-	go warmUp(t.question)
-	if t.Subagent { // its task is not the user's words, and its context is not the session's
-		t.place, t.session = project.Of(t.Cwd), &state.Session{}
-		return errors.Join(t.read(store.Hurried, t.gatherAnswers), t.deliver())
-	}
-	return t.inSession(t.answerPrompt)
+	return errors.Join(t.read(store.Hurried, t.gatherAnswers), t.deliver())
 }
 
 // answerPrompt is a prompt's way through memfs: capture, consolidate, recall, assemble.
 func (t *turn) answerPrompt() error {
-	// A longer prompt is mostly pasted material, and is left to the next run of consolidate.
-	const longestTaken = 16 << 10
+	row := t.session.Intake.Prompt(t.Text, t.Scripted)
+	if t.question = row.Text; t.question == "" {
+		return nil
+	}
 	// The index comes first, so that the prompt does not find itself.
 	_, indexErr := t.store.Refresh(t.ctx, store.Hurried)
 	previous := t.session.LastPrompt
-	said, captureErr := t.capturePrompt()
+	said, captureErr := t.capturePrompt(row)
 	var draft *store.Draft
-	var told *consolidate.Reading
+	var told []consolidate.Sentence
 	readErr := t.read(store.Refreshed, func(f *store.Filter) error {
 		draft = f.Draft(store.Live)
 		draft.LinkFormer(t.place)
-		if said != nil && len(said.Text) <= longestTaken {
-			told = f.Read(said)
-			draft.TakeTurn(told, previous) // at once, so that a correction holds from this very turn
-			for i, s := range told.Sentences {
-				told.Sentences[i].Occurrence.Record = f.RecordID(s)
-			}
-		}
+		told = draft.TakeTurn(said, previous) // at once, so that a correction holds from this very turn
 		t.gatherTone(f, said)
 		if recall.IsAcknowledgement(t.question) {
 			return t.gatherOpening(f)
@@ -188,6 +186,7 @@ func (t *turn) answerPrompt() error {
 func warmUp(prompt string) {
 	defer func() { _ = recover() }() // the turn itself will meet the same fault, where it can be caught
 	prompt = text.Cut(prompt, 200)
+	paste.Divide(prompt)
 	consolidate.Voices{}.Read(&archive.Passage{Text: prompt, Role: archive.User})
 	consolidate.GistOf(prompt)
 	affect.Rate(prompt)
@@ -196,26 +195,23 @@ func warmUp(prompt string) {
 
 func (t *turn) onToolCall() error {
 	t.response.Deny = checks.ToolCall(t.store.Machine.Preconditions, t.Tool, t.Paths, t.Cwd)
-	if store.CallsMemfs(t.Tool, t.Input) { // being heard from tells the tool which session calls it
+	if intake.CallsMemfs(t.Tool, t.Input) { // being heard from tells the tool which session calls it
 		return errors.Join(t.inSession(func() error { return nil }), t.send())
 	}
 	return t.send()
 }
 
 func (t *turn) onToolResult() error {
-	row := archive.Turn{Speaker: "tool", Text: store.ToolText(t.Tool, t.Input, t.Text)}
+	row := t.session.Intake.Tool(t.Tool, t.Input, t.Text, t.Failed)
 	row.ID = turnID(t.Session, "tool", cmp.Or(t.ID, t.session.LastPrompt), row.Text)
-	if t.Failed {
-		row.Kind = archive.FailureKind
-	}
 	_, err := t.capture(row)
 	if !t.Failed || t.Subagent && !t.store.Settings.Subagents {
 		return err
 	}
+	t.question = t.session.Intake.Hidden.Mask(recall.Symptoms(secret.Mask(t.Text)), true)
 	if t.Subagent { // its context is not the session's
 		t.session = &state.Session{}
 	}
-	t.question = recall.Symptoms(store.OwnWords(t.Text))
 	return errors.Join(err, t.read(store.Hurried, t.gatherAnswers), t.deliver())
 }
 
@@ -226,11 +222,9 @@ func (t *turn) onReply() error {
 		t.Text = whole[s.ReplySize:]
 	}
 	s.Unanswered, s.ReplySize, s.ReplyDigest = "", len(whole), turnID(whole)
-	t.Text = store.OwnWords(t.Text)
-	row := archive.Turn{ID: turnID(t.Session, "assistant", cmp.Or(t.ID, s.LastPrompt), t.Text), Speaker: "assistant", Text: t.Text}
-	if store.IsHostError(t.Text) {
-		row.Speaker = "system"
-	} else if t.keeps {
+	row := s.Intake.Reply(t.Text)
+	t.Text, row.ID = row.Text, turnID(t.Session, "assistant", cmp.Or(t.ID, s.LastPrompt), row.Text)
+	if t.keeps && row.Speaker == "assistant" {
 		row.About = s.Known.End(&archive.Passage{Text: row.Text, Session: t.Session, Turn: row.ID})
 	}
 	_, err := t.capture(row)

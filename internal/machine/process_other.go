@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package machine
+
+func process(int) (command []string, parent int) { return nil, 0 }
