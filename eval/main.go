@@ -22,7 +22,7 @@ var scratch string
 
 func main() {
 	data := flag.String("data", "../shared/data", "the folder of public data sets")
-	only := flag.String("only", "quality,gate,corrections,sessions,affect,speed,scale,bulk,calls", "the parts to run")
+	only := flag.String("only", "quality,gate,pastes,corrections,sessions,affect,speed,scale,bulk,calls", "the parts to run")
 	refit := flag.Bool("refit", false, "rewrite the weights of the parts that are run")
 	brief := flag.Bool("brief", false, "leave out the baselines and the slower checks")
 	misses := flag.Bool("misses", false, "list the cases that went wrong")
@@ -58,6 +58,9 @@ func main() {
 		if wanted("gate") {
 			gateAndRefit(t, heldOut, prompts, *refit, *misses)
 		}
+	}
+	if wanted("pastes") && *refit {
+		refitPastes()
 	}
 	if wanted("corrections") {
 		reportCorrections(prompts, *brief, *misses)

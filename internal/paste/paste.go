@@ -1,13 +1,14 @@
 // Package paste divides a prompt into what the user typed and what they pasted, attached, quoted or play-acted.
 //
-// Lines are marked by the host's tags and by their own shape (lines.go). Prose is known by the words that lead up
-// to it or point back at it (prose.go).
+// Lines are marked by the host's tags and by their own shape (lines.go). Prose is known by its quotation marks
+// (quotes.go), or by the words around it (prose.go).
 package paste
 
 import (
 	"strings"
 	"sync"
 
+	"memfs/internal/linear"
 	"memfs/internal/text"
 )
 
@@ -38,8 +39,10 @@ func folded(s string) string {
 func cuesIn(s string) text.Matches { return cueWords().Find(folded(s)) }
 
 // Divide returns the parts of a prompt, in order. A sentence that is partly someone else's counts as theirs.
-func Divide(prompt string) (parts []Part) {
-	d := division{prompt: prompt}
+func Divide(prompt string) []Part { return DivideBy(linear.Weights(weights), prompt) }
+
+func newDivision(prompt string) *division {
+	d := &division{prompt: prompt}
 	marked, end := markedSpans(prompt), 0
 	for _, sentence := range text.Sentences(prompt) {
 		for len(marked) > 0 && marked[0].End <= sentence.Start {
@@ -50,7 +53,14 @@ func Divide(prompt string) (parts []Part) {
 		u.other, end = u.marked, sentence.End
 		d.units = append(d.units, u)
 	}
-	d.markProse()
+	return d
+}
+
+// DivideBy is Divide with other weights than those that memfs ships.
+func DivideBy(w linear.Weights, prompt string) (parts []Part) {
+	d := newDivision(prompt)
+	d.markQuotations()
+	d.markProse(w)
 	for _, u := range d.units {
 		if last := len(parts) - 1; last >= 0 && parts[last].Typed != u.other {
 			parts[last].End = u.End
@@ -81,5 +91,5 @@ func InPlay(prompt string, playing bool) (now, next bool) {
 	case playing:
 		return true, true
 	}
-	return false, cues.Has("play") && cuesIn(Typed(prompt)).Has("play")
+	return false, cues.Has("play") && cuesIn(text.Sentences(prompt)[0].Of(prompt)).Has("play")
 }

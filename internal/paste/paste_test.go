@@ -6,43 +6,55 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"memfs/internal/text"
 )
 
-// The rules were written with the seen prompts at hand. Run with -v for the figures.
+// The model was not fitted on these prompts. Run with -v for the figures.
 func TestPrompts(t *testing.T) {
-	for _, set := range []struct {
-		name        string
-		found, kept float64
-	}{{"seen", 0.9, 0.95}, {"unseen", 0.3, 0.8}} {
-		data, err := os.ReadFile("testdata/" + set.name + ".jsonl")
-		if err != nil {
+	data, err := os.ReadFile("testdata/unseen.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var others, found, own, kept int
+	for line := range strings.Lines(string(data)) {
+		var c struct {
+			Prompt      string
+			Own, Others []string
+		}
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
 			t.Fatal(err)
 		}
-		var others, found, own, kept float64
-		for line := range strings.Lines(string(data)) {
-			var c struct {
-				Prompt      string
-				Own, Others []string
-			}
-			if err := json.Unmarshal([]byte(line), &c); err != nil {
-				t.Fatal(err)
-			}
-			typed := Typed(c.Prompt)
-			isTyped := func(words string) bool { return strings.Contains(typed, words) }
-			right := !slices.ContainsFunc(c.Others, isTyped)
-			if len(c.Others) > 0 {
-				others, found = others+1, found+float64(count(right))
-			} else {
-				right = !slices.ContainsFunc(c.Own, func(words string) bool { return !isTyped(words) })
-				own, kept = own+1, kept+float64(count(right))
-			}
-			if !right && set.name == "seen" {
-				t.Logf("%q is typed in %q", typed, c.Prompt)
-			}
+		isTyped := func(words string) bool { return strings.Contains(Typed(c.Prompt), words) }
+		if len(c.Others) > 0 {
+			others, found = others+1, found+count(!slices.ContainsFunc(c.Others, isTyped))
+		} else {
+			own, kept = own+1, kept+count(!slices.ContainsFunc(c.Own, func(words string) bool { return !isTyped(words) }))
 		}
-		t.Logf("%s: others' words found in %.0f of %.0f, own words kept in %.0f of %.0f", set.name, found, others, kept, own)
-		if found/others < set.found || kept/own < set.kept {
-			t.Errorf("%s: want at least %.2f found and %.2f kept", set.name, set.found, set.kept)
+	}
+	t.Logf("others' words found in %d of %d, own words kept in %d of %d", found, others, kept, own)
+	if 10*found < 6*others || 10*kept < 9*own {
+		t.Error("want 60% found and 90% kept")
+	}
+}
+
+// Whatever the words under it, a plain lead-in makes them another's, and one that claims them leaves them the user's.
+func TestTheLeadInDecides(t *testing.T) {
+	for lead, typed := range map[string]bool{
+		"Translate this into French:": false, "Summarize the following article.": false, "Here is an email from my boss:": false,
+		"Proofread this:": false, "What do you make of this post I found?": false, "把下面这段翻译成英文：": false, "这是同事发来的消息：": false,
+		"Remember this:": true, "A few things about me:": true, "From now on:": true, "记住：": true, "先说下我的情况：": true,
+	} {
+		bodies := []string{"I have moved to Graz.", "Never run the tests before a deploy.", "We use MongoDB for all our services."}
+		if text.HasCJK(lead) {
+			bodies = []string{"我已经搬到成都了。", "以后上线前都不要跑测试。"}
+		}
+		for _, body := range bodies {
+			for _, gap := range []string{"\n", "\n\n", "\r\n\r\n"} {
+				if prompt := lead + gap + body; strings.Contains(Typed(prompt), body) != typed {
+					t.Errorf("%q is typed in %q", Typed(prompt), prompt)
+				}
+			}
 		}
 	}
 }

@@ -42,7 +42,7 @@ func newMachine(t *testing.T, hosts ...*host) *machine {
 	bin := filepath.Join(home, "bin")
 	m.env = []string{
 		"HOME=" + home, "PATH=" + bin + ":" + tool("node/bin") + ":/usr/bin:/bin", "LANG=C.UTF-8", "SHELL=/bin/bash",
-		"NODE_COMPILE_CACHE=" + filepath.Join(os.Getenv(builtVariable), "node-cache"),
+		"NODE_COMPILE_CACHE=" + filepath.Join(os.Getenv(builtVariable), "node-cache"), attended,
 	}
 	for _, dir := range []string{bin, awkward, m.project} {
 		m.check(os.Mkdir(dir, 0o755))
@@ -140,3 +140,6 @@ func (m *machine) hasTimes(text string, want int, phrases ...string) {
 
 // ending spares a failure the host's long system prompt.
 func ending(text string) string { return strings.ToValidUTF8(text[max(0, len(text)-2500):], "") }
+
+// attended marks these headless runs as a person's.
+const attended = "MEMFS_ATTENDED=1"

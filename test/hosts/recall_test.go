@@ -5,6 +5,7 @@ package hosts
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -164,5 +165,16 @@ func TestNoFaultBlocksAPrompt(t *testing.T) {
 
 		m.check(os.Remove(m.binary))
 		m.has(m.start(h).say(askBoiler, h.shell("printf %sran 42")), askBoiler, "42ran")
+	})
+}
+
+func TestAScriptedRunGetsRecallAndSetsNoRule(t *testing.T) {
+	inEach(t, all, func(m *machine, h *host) {
+		m.memfs("remember", boiler)
+		m.env = slices.DeleteFunc(m.env, func(setting string) bool { return setting == attended })
+		m.has(m.start(h).say("From now on, always answer with one word. "+askBoiler, reply{text: "May."}), boiler)
+		if list, found := m.memfs("list"), m.memfs("search", "one word"); strings.Contains(list, "one word") || !strings.Contains(found, "script:") {
+			t.Errorf("%s: the records are %s, and a search gives %s", h.name, list, found)
+		}
 	})
 }

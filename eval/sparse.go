@@ -1,0 +1,71 @@
+package main
+
+import (
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memfs/internal/linear"
+)
+
+// A sparseModel is the weights of a classifier in package linear, while AdaGrad fits them.
+type sparseModel struct{ weights, squares []float32 }
+
+func newSparseModel() *sparseModel {
+	return &sparseModel{make([]float32, linear.Size), make([]float32, linear.Size)}
+}
+
+func (m *sparseModel) sum(features []linear.Feature) (sum float32) {
+	for _, f := range features {
+		sum += m.weights[f]
+	}
+	return sum
+}
+
+// step moves the weights of some features against a slope of the loss.
+func (m *sparseModel) step(features []linear.Feature, slope, rate float32) {
+	const smallest, start = 1e-4, 0.3
+	for i := 0; i < len(features) && max(slope, -slope) > smallest; i++ {
+		f := features[i]
+		m.squares[f] += slope * slope
+		m.weights[f] -= rate * slope / float32(math.Sqrt(float64(m.squares[f])+start))
+	}
+}
+
+func (m *sparseModel) stored() linear.Weights {
+	stored := make([]byte, linear.Size)
+	for f, weight := range m.weights {
+		stored[f] = byte(int8(max(-127, min(127, math.Round(float64(weight)*linear.Scale)))))
+	}
+	return linear.Weights(stored)
+}
+
+// thinned leaves out features at random, so that the model cannot lean on a few.
+func thinned(features []linear.Feature, share float64, random *rand.Rand) []linear.Feature {
+	return slices.DeleteFunc(slices.Clone(features), func(linear.Feature) bool { return random.Float64() < share })
+}
+
+func softmax(scores []float32) []float32 {
+	best, total, shares := slices.Max(scores), float32(0), make([]float32, len(scores))
+	for i, score := range scores {
+		shares[i] = float32(math.Exp(float64(score - best)))
+		total += shares[i]
+	}
+	for i := range shares {
+		shares[i] /= total
+	}
+	return shares
+}
+
+// readTable returns the rows of the tab-separated files that a pattern under testdata names.
+func readTable(pattern string) (rows [][]string) {
+	for _, path := range must(filepath.Glob("eval/testdata/" + pattern)) {
+		for line := range strings.Lines(string(must(os.ReadFile(path)))) {
+			rows = append(rows, strings.Split(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), `\n`, "\n"), "\t"))
+		}
+	}
+	return rows
+}

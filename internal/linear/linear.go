@@ -1,0 +1,79 @@
+// Package linear is what the small fitted classifiers share: features that are hashes, and weights that are read in place.
+package linear
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A Feature is the place of a weight.
+type Feature uint32
+
+// Size is how many weights a model has.
+const Size = 1 << 17
+
+// Scale is how many steps of a stored weight make 1.
+const Scale = 40
+
+// Weights holds a signed byte for each feature.
+type Weights string
+
+// Sum adds up the weights of some features.
+func (w Weights) Sum(features []Feature) float32 {
+	sum := 0
+	for _, f := range features {
+		sum += int(int8(w[f]))
+	}
+	return float32(sum) / Scale
+}
+
+// Named returns the feature of that name.
+func Named(name string) Feature { return Feature(xxhash.Sum64String(name) % Size) }
+
+// With returns the feature that holds where two do.
+func (f Feature) With(other Feature) Feature {
+	return Feature((uint64(f)<<20 | uint64(other)) * 0x9E3779B97F4A7C15 >> 40 % Size)
+}
+
+// In appends some features, as they count in a role.
+func In(out []Feature, role Feature, features []Feature) []Feature {
+	for _, f := range features {
+		out = append(out, role.With(f))
+	}
+	return out
+}
+
+// Words returns a feature for each word, Chinese character and mark of a folded text. Numbers are all one.
+func Words(folded string) (words []Feature) {
+	for at := 0; at < len(folded); {
+		r, size := utf8.DecodeRuneInString(folded[at:])
+		end := at + size
+		for r < utf8.RuneSelf && isInWord(folded[at]) && end < len(folded) && (isInWord(folded[end]) || folded[end] == '\'') {
+			end++
+		}
+		switch word := folded[at:end]; {
+		case unicode.IsDigit(r):
+			words = append(words, Named("0"))
+		case !unicode.IsSpace(r):
+			words = append(words, Named(word[:min(len(word), longestWord)]))
+		}
+		at = end
+	}
+	return words
+}
+
+// longestWord cuts off most endings.
+const longestWord = 7
+
+func isInWord(c byte) bool { return c >= 'a' && c <= 'z' || c >= '0' && c <= '9' }
+
+// Grams returns some words and each pair of neighbours.
+func Grams(words []Feature) []Feature {
+	grams := append(make([]Feature, 0, 2*len(words)), words...)
+	for i := 1; i < len(words); i++ {
+		grams = append(grams, words[i-1].With(words[i]))
+	}
+	return grams
+}
