@@ -64,7 +64,7 @@ func TestMachinesAgreeWhateverTheOrder(t *testing.T) {
 		}
 		fact := func() string {
 			count++
-			quote := fmt.Sprintf("My %s has the label q%dz.", things[count%len(things)], count)
+			quote := fmt.Sprintf("Remember that my %s has the label q%dz.", things[count%len(things)], count)
 			said[quote] = true
 			return quote
 		}
@@ -168,7 +168,7 @@ func TestAPromptIsKeptWhileTheLogsAreLocked(t *testing.T) {
 	unlock, err := state.Of(archive.RealPath(dir)).Lock(ctx, "write")
 	check(t, err)
 	with(t, dir, func(m *memfs.Memory) (memfs.Response, error) {
-		return m.Handle(ctx, memfs.Event{Kind: memfs.Prompted, Session: "locked", Text: "The heron nests by the weir."})
+		return m.Handle(ctx, memfs.Event{Kind: memfs.Prompted, Session: "locked", Text: "Remember that the heron nests by the weir."})
 	})
 	unlock()
 	if got := standing(t, dir); len(got) != 1 {

@@ -26,7 +26,7 @@ func checkType(name string, known []string) error {
 
 // ListOptions narrows a list.
 type ListOptions struct {
-	// All includes what was superseded or forgotten.
+	// All includes what was superseded or forgotten, and plans and rules that are over.
 	All bool
 	// Project, if set, leaves out the other projects.
 	Project   string
@@ -46,7 +46,7 @@ func (m *Memory) List(ctx context.Context, options ListOptions) ([]Record, error
 }
 
 func (o ListOptions) leavesOut(r Record) bool {
-	return !o.All && r.Status != consolidate.Active ||
+	return !o.All && (r.Status != consolidate.Active || r.Ended != "") ||
 		o.Type != "" && r.Type != o.Type ||
 		o.Tag != "" && !slices.Contains(r.Tags, o.Tag) ||
 		o.Conflicts && len(r.Conflicts) == 0
@@ -94,6 +94,10 @@ func (s Step) Relation() string {
 		return "superseded by"
 	case s.What == archive.Conflict:
 		return "conflicts with"
+	case s.What == archive.Follow && s.Outward:
+		return "follows"
+	case s.What == archive.Follow:
+		return "followed by"
 	}
 	return s.What
 }

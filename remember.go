@@ -73,7 +73,7 @@ func (m *Memory) Remember(ctx context.Context, memory string, options RememberOp
 		if !verdict.answered {
 			d.Take(d.Read(new(r.Passage())), nil)
 		} else if verdict.replaces != nil {
-			if old, _ := d.RowFor(*verdict.replaces, false); old != nil {
+			if old, _ := d.RowFor(*verdict.replaces); old != nil {
 				d.Supersede(old, r, "judged")
 			}
 		}
@@ -187,7 +187,7 @@ func (m *Memory) newRecord(ctx context.Context, memory string, options RememberO
 	default:
 		return nil, advice.Errorf("use global, project or session", "%q is not a scope", scope)
 	}
-	r.ID, r.Frame = consolidate.RecordID(r.Fact, r.Project), consolidate.FrameOf(r.Fact)
+	r.ID, r.Frame = consolidate.RecordID(r.Fact, r.Project), consolidate.FrameOf(r)
 	if in.Scripted || in.Playing { // no person is behind it, until one accepts it
 		r.Type, r.Frame = archive.Proposal, ""
 		r.ID = consolidate.RecordID(r.Fact, r.Project+" "+archive.Proposal)

@@ -24,6 +24,9 @@ type Turn struct {
 	Kind    string `json:"kind,omitempty"`
 	Text    string `json:"text"`
 	Project string `json:"project,omitempty"`
+	// Dir is the working folder, from the top of its worktree. Branch is what is checked out there.
+	Dir    string `json:"dir,omitempty"`
+	Branch string `json:"branch,omitempty"`
 	// Scope is "session" for a turn that no other session may recall.
 	Scope string `json:"scope,omitempty"`
 	Host  string `json:"host,omitempty"`

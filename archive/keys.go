@@ -53,6 +53,12 @@ func EventKey(kind string) text.Term { return text.Key("event", kind) }
 // ConstraintKey finds a project's constraints.
 func ConstraintKey(project string) text.Term { return text.Key("constraint", strings.ToLower(project)) }
 
+// LastingKey finds a project's lasting records.
+func LastingKey(project string) text.Term { return text.Key("lasting", strings.ToLower(project)) }
+
+// LastsKey finds the lasting records of a turn or, where there is none, of an occurrence.
+func LastsKey(id string) text.Term { return text.Key("lasts", id) }
+
 // FrameKey finds the records that differ only in a value.
 func FrameKey(frame string) text.Term { return text.Key("frame", frame) }
 

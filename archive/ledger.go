@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -59,6 +60,9 @@ type Record struct {
 	SaidIn     string   `json:"said_in,omitempty"`
 	Session    string   `json:"session,omitempty"`
 	Turn       string   `json:"turn,omitempty"`
+	Dir        string   `json:"dir,omitempty"`
+	Strength   int      `json:"strength,omitempty"`
+	Lead       int      `json:"lead,omitempty"`
 	Frame      string   `json:"frame,omitempty"`
 	Conditions []string `json:"conditions,omitempty"`
 	Numbers    []string `json:"numbers,omitempty"`
@@ -75,6 +79,10 @@ const (
 	Conflict  = "conflict"
 	Pin       = "pin"
 	Accept    = "accept"
+	// Follow says that By is a later statement on the subject of Record.
+	Follow = "follow"
+	// Upgrade says that the rows which the first release derived have been looked at again.
+	Upgrade = "upgrade"
 	// Link says that two names are one project's.
 	Link = "link"
 	// Restore undoes other events, of any kind but Purge.
@@ -112,6 +120,10 @@ func readLedgerRow(raw string) (Passage, bool) {
 			*list = stringsOf(value)
 		} else if key.Str == "supersedes" && value.Str != "" {
 			r.Supersedes = &value.Str
+		} else if key.Str == "strength" {
+			r.Strength = int(value.Int())
+		} else if key.Str == "lead" {
+			r.Lead = int(value.Int())
 		}
 		return true
 	})
@@ -155,6 +167,8 @@ func stringField(r *Record, e *Event, name string) *string {
 		return &r.Session
 	case "turn":
 		return &r.Turn
+	case "dir":
+		return &r.Dir
 	case "frame":
 		return &r.Frame
 	case "review":
@@ -208,6 +222,40 @@ func (e *Event) When() string { return e.EventTime + e.Zone }
 // FromCore reports whether dsh-memory-core wrote the record, which then stands for a section of its dialogue file.
 func (r *Record) FromCore() bool { return r.Origin == "" }
 
+// Weight is how surely the record lasts: 0 or 1 if it does not, and up to 9. What was saved on purpose has 10.
+func (r *Record) Weight() int {
+	switch {
+	case r.Type == Proposal || r.Origin == FromSkill:
+		return 0
+	case r.Origin == Derived:
+		return min(max(r.Strength, 0), 9)
+	}
+	return 10
+}
+
+// Lasts reports whether it is one of the user's lasting statements.
+func (r *Record) Lasts() bool { return r.Weight() > 1 }
+
+// FirstPlace is where a derived record's words stood when it was made. A turn has no line.
+func (r *Record) FirstPlace() (path string, line int) {
+	colon := strings.LastIndexByte(r.SourceID, ':')
+	if r.Turn == "" {
+		line, _ = strconv.Atoi(r.SourceID[colon+1:])
+	}
+	return r.SourceID[:max(colon, 0)], line
+}
+
+// Quoted returns the record's words as a passage, at the time and place where they were said.
+func (r *Record) Quoted() Passage {
+	p := Passage{Record: r, Text: r.Quote, Project: r.Project, Session: r.Session, Dir: r.Dir}
+	p.Time, p.Zone = dates.ParseStamp(r.EventTime), r.Zone
+	if r.Origin == Derived {
+		p.Path, p.Line = r.FirstPlace()
+		p.Turn = r.Turn
+	}
+	return p
+}
+
 // Passage returns the record as the index takes it. It has text to search only if no other passage stands for it:
 // it was saved or imported, has aliases, or holds more widely than the project where it was said.
 func (r *Record) Passage() Passage {
@@ -232,6 +280,10 @@ func (r *Record) Passage() Passage {
 	}
 	if r.Type == Constraint {
 		p.Keys = append(p.Keys, ConstraintKey(r.Project))
+	}
+	if r.Lasts() {
+		p.Time = dates.ParseStamp(r.EventTime)
+		p.Keys = append(p.Keys, LastingKey(r.Project), LastsKey(cmp.Or(r.Turn, r.Occurrence)))
 	}
 	if r.Turn != "" {
 		p.Keys = append(p.Keys, ExchangeKey(r.Turn))

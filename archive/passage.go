@@ -55,6 +55,8 @@ type Passage struct {
 	Session string
 	// Project is empty for what holds everywhere.
 	Project string
+	// Dir is the working folder of a turn, from the top of its worktree, and Branch the branch there.
+	Dir, Branch string
 	// Labels are the other words that find the passage: file name, headings, aliases, tags.
 	Labels string
 	// StartsSection is set on the first passage under a heading, or of a session.

@@ -27,10 +27,16 @@ type Citation struct {
 type Reader struct {
 	folder *Folder
 	open   map[string]source
+	// last is the row that was read last, since a long one has many passages and they are often read together.
+	last struct {
+		path   string
+		offset int64
+		pieces []Passage
+	}
 }
 
 // NewReader returns a Reader for the folder.
-func (f *Folder) NewReader() *Reader { return &Reader{f, map[string]source{}} }
+func (f *Folder) NewReader() *Reader { return &Reader{folder: f, open: map[string]source{}} }
 
 // Close closes the files.
 func (r *Reader) Close() {
@@ -38,11 +44,40 @@ func (r *Reader) Close() {
 		src.Close()
 	}
 	clear(r.open)
+	r.last.path = ""
 }
 
 // Read returns the passage that the file holds now, or ErrMoved if that is not the one cited.
 // What a passage inherits from its surroundings (line, labels, and in Markdown time and role) is left to the caller.
 func (r *Reader) Read(c Citation) (Passage, error) {
+	read := r.inNote
+	if formatOf(c.Path) == jsonLines {
+		read = r.inRow
+	}
+	p, err := read(c)
+	if err != nil || p.Sum() != c.Sum {
+		return Passage{}, ErrMoved
+	}
+	p.Path, p.Place = c.Path, c.Place
+	return p, nil
+}
+
+func (r *Reader) inRow(c Citation) (Passage, error) {
+	if offset := c.Chunk.Offset + int64(c.Place.Offset); r.last.path != c.Path || r.last.offset != offset || len(r.last.pieces) < 2 {
+		raw, err := r.bytes(c.Path, offset, c.Place.Size)
+		if err != nil || len(raw) < c.Place.Size {
+			return Passage{}, ErrMoved
+		}
+		row := ReadRow(c.Path, trimRow(raw))
+		r.last.path, r.last.offset, r.last.pieces = c.Path, offset, row.Pieces()
+	}
+	if c.Place.Piece >= len(r.last.pieces) {
+		return Passage{}, ErrMoved
+	}
+	return r.last.pieces[c.Place.Piece], nil
+}
+
+func (r *Reader) inNote(c Citation) (Passage, error) {
 	offset, size := c.Chunk.Offset+int64(c.Place.Offset), c.Place.Size
 	if c.Place.Masked {
 		offset, size = c.Chunk.Offset, c.Chunk.Size
@@ -51,25 +86,13 @@ func (r *Reader) Read(c Citation) (Passage, error) {
 	if err != nil || len(raw) < size {
 		return Passage{}, ErrMoved
 	}
-	var p Passage
-	if formatOf(c.Path) == jsonLines {
-		p = ReadRow(c.Path, trimRow(raw))
-		if all := p.Pieces(); c.Place.Piece < len(all) {
-			p = all[c.Place.Piece]
-		}
-	} else {
-		if c.Place.Masked {
-			raw = secret.Blank(raw)[c.Place.Offset:][:c.Place.Size]
-		}
-		p = noteText(raw, c.Form)
-		if c.Scoped {
-			p.Project = r.project(c.Path)
-		}
+	if c.Place.Masked {
+		raw = secret.Blank(raw)[c.Place.Offset:][:c.Place.Size]
 	}
-	if p.Sum() != c.Sum {
-		return Passage{}, ErrMoved
+	p := noteText(raw, c.Form)
+	if c.Scoped {
+		p.Project = r.project(c.Path)
 	}
-	p.Path, p.Place = c.Path, c.Place
 	return p, nil
 }
 

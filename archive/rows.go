@@ -111,6 +111,10 @@ func ReadRow(name, raw string) Passage {
 			kind = value.Str
 		case "project":
 			row.Project = value.Str
+		case "dir":
+			row.Dir = value.Str
+		case "branch":
+			row.Branch = value.Str
 		case "title", "topic", "tags", "aliases", "kw":
 			labels = append(labels, stringsOf(value)...)
 		case "about":

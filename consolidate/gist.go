@@ -3,6 +3,8 @@ package consolidate
 import (
 	"slices"
 	"strings"
+
+	"memfs/consolidate/change"
 )
 
 // A Gist is the words of a text as short hashes, by which a repetition is known without keeping the text.
@@ -26,21 +28,21 @@ type Gist struct {
 func GistOf(s string) Gist {
 	const shortestCode = 5
 	sentence := readSentence(s)
-	wording := readWords(sentence.fact)
+	wording := change.Read(sentence.fact)
 	g := Gist{
-		Refers: wording.cues.Has("refers"), Personal: sentence.cues.Has("singular", "personal"), Addresses: sentence.cues.Has("listener"),
+		Refers: wording.Cues.Has("refers"), Personal: sentence.cues.Has("singular", "personal"), Addresses: sentence.cues.Has("listener"),
 		Asks: sentence.mood == asks || sentence.mood == requests, AsksWay: sentence.cues.Has("way"),
 	}
-	for _, w := range wording.words {
-		hash := Digest(6, w.form) // stored in events, so it must never change
+	for _, w := range wording.Words {
+		hash := Digest(6, w.Form) // stored in events, so it must never change
 		g.Words = append(g.Words, hash)
-		if w.kind != plainWord {
+		if w.Kind != change.Plain {
 			g.Values = append(g.Values, hash)
 		}
-		if w.kind == nameWord && len(w.form) >= shortestRare || w.kind == numberWord && isRareNumber(w.form) {
+		if w.Kind == change.Name && len(w.Form) >= shortestRare || w.Kind == change.Number && isRareNumber(w.Form) {
 			g.Rare = append(g.Rare, hash)
 		}
-		if len(w.form) >= shortestCode && strings.ContainsAny(w.form, "0123456789") && !isRoundOrDecimal(w.form) {
+		if len(w.Form) >= shortestCode && strings.ContainsAny(w.Form, "0123456789") && !isRoundOrDecimal(w.Form) {
 			g.Codes = append(g.Codes, hash)
 		}
 	}

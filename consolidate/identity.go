@@ -58,6 +58,8 @@ func OccurrenceID(p *archive.Passage, sentence string) string {
 // An Occurrence is one time that a statement was said, as far as the fold needs to know it.
 type Occurrence struct {
 	ID, Record, When string
+	// Also is the id of the record that it would have if it were not about the user.
+	Also string
 	// Derived is set for a sentence of a passage, and InNote if that is in a person's own file.
 	Derived, InNote bool
 	// Bare are the ids by which a purge knows a note's sentence under any date: in its project, and in none.

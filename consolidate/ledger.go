@@ -24,6 +24,10 @@ const (
 	Merged = "merged"
 	// Requested is that of the forgetting of a request to forget, whose By is the memory that it named.
 	Requested = "asked to forget"
+	// Said is that of what follows from the user's words. The first release gave its guesses no reason.
+	Said = "said"
+	// Reviewed is that of the undoing of such a guess.
+	Reviewed = "reviewed"
 	// WithTurns is that of a purge of a session or project, which says nothing about the same words elsewhere.
 	WithTurns = "with its turns"
 )
@@ -56,7 +60,7 @@ func (l Ledger) Records(key text.Term) (records []*archive.Record) {
 	}
 	slices.SortFunc(records, func(a, b *archive.Record) int {
 		return cmp.Or(
-			dates.Compare(a.When(), b.When()), cmp.Compare(a.Occurrence, b.Occurrence), cmp.Compare(a.ID, b.ID),
+			dates.Compare(a.When(), b.When()), cmp.Compare(a.Occurrence, b.Occurrence), cmp.Compare(a.Strength, b.Strength), cmp.Compare(a.ID, b.ID),
 			cmp.Compare(a.CreatedAt, b.CreatedAt), cmp.Compare(a.SourceID, b.SourceID),
 		)
 	})
@@ -181,9 +185,11 @@ func (l Ledger) Retirement(o Occurrence) (final *archive.Event) {
 			final = MoreFinal(final, e)
 		}
 	}
-	for _, e := range l.Events(archive.HistoryKey(o.Record)) {
-		if retires(e, o.Record) && MoreFinal(e, final) == e && l.reaches(e, o) && l.InForce(e) {
-			final = e
+	for _, record := range slices.Compact([]string{cmp.Or(o.Also, o.Record), o.Record}) {
+		for _, e := range l.Events(archive.HistoryKey(record)) {
+			if retires(e, record) && MoreFinal(e, final) == e && l.reaches(e, o) && l.InForce(e) {
+				final = e
+			}
 		}
 	}
 	return final
@@ -194,13 +200,13 @@ func retires(e *archive.Event, record string) bool {
 }
 
 // reaches reports whether the retirement of a statement covers an occurrence that it could not name:
-// one that was said earlier and arrived later, or a note's sentence whose date, and so its id, has changed.
+// one that was said earlier and has no row or arrived later, or a note's sentence whose date, and so its id, has changed.
 func (l Ledger) reaches(e *archive.Event, o Occurrence) bool {
 	at := cmp.Or(e.When(), e.CreatedAt)
 	switch {
 	case e.Reason == WithTurns:
 		return false
-	case dates.Before(o.When, at):
+	case dates.Before(o.When, at), o.InNote && o.When == "":
 		return true
 	case !o.InNote || e.Kind == archive.Purge:
 		return o.InNote

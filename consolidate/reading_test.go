@@ -8,6 +8,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/meaning"
 )
 
 // Whatever is said, reading it does not crash, and every record and task is in its very words.
@@ -23,14 +24,15 @@ func FuzzEveryRecordIsAQuote(f *testing.F) {
 		p := archive.ReadRow("chat.jsonl", string(archive.Encode(map[string]string{"text": said, "speaker": []string{"user", "assistant", ""}[speaker%3]})))
 		earlier := archive.ReadRow("chat.jsonl", `{"speaker":"user","text":"We deploy on Tuesdays."}`)
 		var voices consolidate.Voices
-		reading := voices.Read(&p)
+		reading := voices.Read(&p).Weigh("")
 		past := consolidate.Past{
 			Previous: func() *consolidate.Reading { return voices.Read(&earlier) },
 			Similar:  func(string) []archive.Passage { return nil },
+			Nearest:  func(*meaning.Vector) []*archive.Record { return nil },
 			Holds:    func(consolidate.Occurrence) bool { return true },
 		}
 		sentences := reading.Sentences
-		for c := range reading.Corrections(past) {
+		for _, c := range reading.Changes(past) {
 			sentences = append(sentences, c.By)
 		}
 		var known consolidate.Context
@@ -39,7 +41,7 @@ func FuzzEveryRecordIsAQuote(f *testing.F) {
 		tasks := consolidate.FoldTasks([]archive.Passage{p})
 		quotes := append(append(append(tasks.Todos, tasks.Blockers...), tasks.Progress...), tasks.Goal)
 		for _, s := range sentences {
-			r := s.Row(false)
+			r := s.Row()
 			quotes = slices.Concat(quotes, []string{r.Quote, r.Fact}, r.Numbers, r.Conditions)
 		}
 		for _, quote := range quotes {

@@ -34,8 +34,6 @@ type sentence struct {
 	cues     text.Matches
 	mood     mood
 	remember bool
-	// frame is set by frameOnce.
-	frame *string
 }
 
 var statementWords = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("statements") })
@@ -176,7 +174,7 @@ func (s *sentence) commandIsNoun() bool {
 func (s *sentence) isRule() bool {
 	const longestPassingBan = 24
 	_, bans := s.cues.First("prohibition")
-	vague := s.hasPhrase("that", "this", "it", "yet", "这", "先") || len(s.lower) <= longestPassingBan
+	vague := s.cues.Has("points") || len(s.lower) <= longestPassingBan
 	return s.cues.Has("constraint") || bans && !vague && !s.cues.Has("singular") ||
 		s.cues.Has("lasting") && (bans || s.cues.Has("request") || s.mood == requests)
 }

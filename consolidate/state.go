@@ -9,11 +9,14 @@ import (
 
 // A State is what holds for one record.
 type State struct {
-	// Record is the latest row that holds, or else the latest of all, with Status, Type and Supersedes as they are now.
+	// Record is the latest row that holds, in the plainest wording, or else the latest of all,
+	// with Status, Type and Supersedes as they are now.
 	archive.Record
 	SupersededBy string   `json:"superseded_by,omitempty"`
 	Conflicts    []string `json:"conflicts,omitempty"`
-	Pinned       bool     `json:"pinned,omitempty"`
+	// FollowedBy are the later records on the same subject, which may have changed it.
+	FollowedBy []string `json:"followed_by,omitempty"`
+	Pinned     bool     `json:"pinned,omitempty"`
 
 	// Rows has one for each occurrence, and History every event that names the record.
 	Rows    []*archive.Record `json:"-"`
@@ -34,6 +37,8 @@ func (l Ledger) State(id string) State {
 		case !l.InForce(e):
 		case e.Kind == archive.Supersede && e.By == id:
 			s.Supersedes = &e.Record
+		case e.Kind == archive.Follow && e.Record == id:
+			s.FollowedBy = Union(s.FollowedBy, []string{e.By})
 		case e.Kind == archive.Pin:
 			s.Pinned = true
 		case e.Kind == archive.Accept && s.Type == archive.Proposal:
@@ -47,7 +52,7 @@ func (l Ledger) State(id string) State {
 
 func (l Ledger) status(id string) State {
 	s := State{Rows: l.Records(archive.RecordKey(id)), History: l.Events(archive.HistoryKey(id))}
-	for _, row := range slices.Backward(s.Rows) {
+	for _, row := range slices.Backward(plainestLast(s.Rows)) {
 		if !l.Stands(row) {
 			continue
 		}
@@ -70,6 +75,23 @@ func (l Ledger) status(id string) State {
 	}
 	s.Rows = slices.CompactFunc(s.Rows, func(a, b *archive.Record) bool { return a.Occurrence == b.Occurrence })
 	return s
+}
+
+// plainestLast moves to the end the rows that have the words of the strongest. The others say it again in passing.
+func plainestLast(rows []*archive.Record) []*archive.Record {
+	if len(rows) < 2 {
+		return rows
+	}
+	plainest := Normal(slices.MaxFunc(rows, func(a, b *archive.Record) int { return a.Weight() - b.Weight() }).Fact)
+	var others, same []*archive.Record
+	for _, row := range rows {
+		if Normal(row.Fact) == plainest {
+			same = append(same, row)
+		} else {
+			others = append(others, row)
+		}
+	}
+	return append(others, same...)
 }
 
 // ownStatus is Active but for a row of dsh-memory-core, which has a status edited by hand and a link that wins over it.

@@ -1,230 +1,214 @@
 // Package consolidate turns passages into quoted records, and folds the ledger into what holds now.
 //
-// Sentences are classified (sentence.go), the lasting ones become statements (statement.go), each is compared with
-// what was said before (targets.go), and the result is rows for the ledger (reading.go). The state of a record is
-// a fold over those rows (ledger.go) that does not depend on their order or repetition. Nothing here reads or writes a file.
+// A passage is read as sentences (reading.go), those that last become statements (statement.go), each is compared
+// with what was said before (changes.go), and the result is rows for the ledger (row.go). The state of a record is a
+// fold over those rows (ledger.go) that does not depend on their order or repetition. Nothing here reads or writes a file.
 package consolidate
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+	"sync"
 
 	"memfs/archive"
+	"memfs/consolidate/lasting"
+	"memfs/internal/dates"
 	"memfs/internal/text"
-	"memfs/internal/text/words"
 )
 
-// voice is whose words a passage holds, which decides what they may become.
-type voice uint8
+// UsersOdds are the log-odds from which a sentence lasts in the user's own turn or diary, and notesOdds in any other note.
+const UsersOdds, notesOdds = 0.2, 2.5
 
+// Strengths of a row. One that only gives an event something to name is the weakest.
 const (
-	nobody    voice = iota // tool output, host notices, and skills, which have rules instead
-	assistant              // proposals only
-	stranger               // notes at large, which may be clipped from anywhere: no constraints, no corrections
-	owner
+	Anchor    = 1
+	Weakest   = 2
+	Strongest = 9
 )
 
-// Voices tells whose words a passage holds.
-type Voices struct {
-	// UserNames are the speakers, besides "user", who are the user.
-	UserNames []string
+// A weighing is what package lasting made of a sentence.
+type weighing struct {
+	// Lasting is the type of record that the sentence gets unasked, or "".
+	Lasting string
+	// odds are those that it lasts, and kind the type that it would have.
+	odds     float32
+	kind     string
+	personal bool
+	// statement is the part of the quote that lasts.
+	statement text.Span
+	// forgets is set if it asks for its target to be forgotten, and unsure if only its first word says so.
+	forgets, unsure bool
+	target          lasting.Target
 }
 
-func (v Voices) of(p *archive.Passage) voice {
-	switch {
-	case p.Role == archive.Tool, p.Text == "", path.Base(p.Path) == "SKILL.md", p.Record != nil && p.Record.Origin == archive.FromSkill:
-		return nobody
-	case p.Role == archive.Assistant:
-		return assistant
-	case p.Record != nil:
-		return owner
-	case p.Form == archive.Clipped, p.IsQuoted():
-		return stranger
-	}
-	speaker := p.NamedSpeaker()
-	isUser := archive.RoleOf(speaker) == archive.User || slices.ContainsFunc(v.UserNames, func(name string) bool {
-		return strings.EqualFold(name, speaker)
-	})
-	inUsersTurn := p.Role == archive.User && (speaker == "" || !archive.IsLog(p.Path))
-	if isUser || inUsersTurn || speaker == "" && archive.IsDiary(p.Path) {
-		return owner
-	}
-	return stranger
-}
+var readers = sync.Pool{New: func() any { return lasting.NewReader(32 << 10) }}
 
-// markLasting picks the sentences worth a record.
-func markLasting(r *Reading, sentences []sentence) {
-	const mostProposals = 4
-	p, isTurn := r.Passage, r.Passage.Role != archive.NoRole
-	// Beside a question or request, statements mostly set up the task.
-	// After a request that names its material, they are that material.
-	var hasTask, inMaterial bool
-	for i, s := range sentences {
-		if s.mood == asks || s.mood == requests || s.mood == pastes || isTurn && s.soundsLikeTask() {
-			leadsLines := i == 0 && s.mood != asks && len(sentences) > 2 && strings.Contains(p.Text, "\n")
-			hasTask, inMaterial = true, inMaterial || s.cues.Has("material") || leadsLines
-		}
+// Weigh decides which sentences last. reply is what the assistant answered, if that is known.
+func (r *Reading) Weigh(reply string) *Reading {
+	if r.weighed || r.Passage.Record != nil {
+		return r
 	}
-	impersonal := len(sentences) > 3 && !slices.ContainsFunc(sentences, isFirstPerson)
-	proposals := 0
+	r.weighed, r.reply = true, reply
+	if r.voice == assistant {
+		r.markProposals()
+		return r
+	}
+	var message []lasting.Sentence
 	for i := range r.Sentences {
-		s := &r.Sentences[i]
-		saysLittle := countWords(s.lower) < fewestWords && !s.remember && !s.cues.Has("personal", "preference")
-		if s.mood == pastes || s.mood == asks || saysLittle {
-			continue
-		}
-		if r.voice == assistant {
-			if s.cues.Has("proposal") && proposals < mostProposals {
-				s.Lasting = archive.Proposal
-				proposals++
+		if s := &r.Sentences[i]; s.IsProse() && (r.IsUsers() || s.mayBeOwners()) {
+			if message == nil {
+				message = r.Message()
 			}
-			continue
-		}
-		switch kind := s.kind(r.voice); {
-		case s.mood != claims:
-		case s.remember || s.cues.Has("lasting") && kind == archive.Constraint:
-			s.Lasting = kind
-		case isTurn && (inMaterial || s.soundsLikeTask() && kind == archive.Fact):
-		case isTurn && hasTask && !s.standsBesideTask(kind, len(sentences)):
-		case isTurn && impersonal && kind == archive.Fact && !s.cues.Has("own", "work"):
-		case kind != archive.Fact || s.isPlainFact(isTurn):
-			s.Lasting = kind
+			s.weigh(evidenceOf(message, i, reply))
 		}
 	}
+	return r
 }
 
-func (s *sentence) kind(who voice) string {
+// MayTell reports whether a weighed passage may tell something that holds, though not surely enough for a record.
+func (r *Reading) MayTell() bool {
+	const leastForClaim, leastForAny = -2, -0.5
+	return slices.ContainsFunc(r.Sentences, func(s Sentence) bool {
+		return s.odds >= leastForAny || s.mood == claims && s.odds >= leastForClaim
+	})
+}
+
+func evidenceOf(message []lasting.Sentence, at int, reply string) lasting.Evidence {
+	reader := readers.Get().(*lasting.Reader)
+	defer readers.Put(reader)
+	return reader.EvidenceOf(message, at, reply)
+}
+
+// Message returns the sentences as package lasting reads them.
+func (r *Reading) Message() []lasting.Sentence {
+	message := make([]lasting.Sentence, len(r.Sentences))
+	for i, s := range r.Sentences {
+		message[i] = lasting.Sentence{Text: s.quote, Cues: s.cues, Form: s.form(), Prior: s.prior()}
+	}
+	return message
+}
+
+// form tells sentences apart by their mood, and by whether they name a coming day, speak of their speaker, forbid,
+// or point at something at hand.
+func (s *sentence) form() int {
+	anyDay := dates.Date(2027, 1, 4)
+	isAhead := slices.ContainsFunc(dates.Meant(s.lower, anyDay), func(m dates.Mention) bool {
+		return m.From > anyDay && (m.Relative || m.AnyYear)
+	})
+	form, forbids := int(s.mood), s.cues.Has("prohibition")
+	if forbids {
+		form = int(requests)
+	}
+	for _, trait := range []bool{isAhead, s.cues.Has("own"), forbids, s.cues.Has("points")} {
+		if form *= 2; trait {
+			form++
+		}
+	}
+	return form
+}
+
+// prior is what the opening of a sentence says whatever its subject, which the model may never have met.
+func (s *sentence) prior() float32 {
+	const strong = 3
+	opensWith := func(group string) bool { return len(s.cues) > 0 && s.cues[0].Start == 0 && s.cues[0].Is(group) }
 	switch {
-	case s.cues.Has("open"):
+	case s.mood == supposes && opensWith("hypothetical") && s.cues.Has("singular") && !s.cues.Has("listener"): // "if I moved"
+		return -strong
+	case s.mood == claims && opensWith("constraint") && !s.cues.Has("points"): // "never", "always"
+		return strong
+	}
+	return 0
+}
+
+// mayBeOwners reports whether a sentence of an ordinary note may state something of its owner's.
+func (s *Sentence) mayBeOwners() bool {
+	p := s.reading.Passage
+	return s.mood == claims && (s.remember || s.cues.Has("own")) && !archive.IsLog(p.Path) && p.NamedSpeaker() == ""
+}
+
+func (s *Sentence) weigh(e lasting.Evidence) {
+	const forgetOdds, longestForgetting = 1.4, 600
+	model, p := lasting.Shipped, s.reading.Passage
+	if len(e.Clauses) == 0 || archive.IsDialogue(p.Path) && s.setsTaskState() {
+		return
+	}
+	// The reply can only add, so that what a prompt kept at once never depends on when consolidate runs.
+	if s.odds = model.Odds(e); s.reading.reply != "" {
+		s.odds += max(model.ByReply(e), 0)
+	}
+	if archive.IsDialogue(p.Path) && len(p.Text) <= longestForgetting && model.Forget(e) >= forgetOdds {
+		s.forgets, s.target = true, model.Target(e)
+		return
+	}
+	if archive.IsDialogue(p.Path) && s.cues.Has("forget") { // it counts only if it repeats a statement
+		s.forgets, s.target, s.unsure = true, lasting.Named, true
+		return
+	}
+	least := float32(notesOdds)
+	if s.reading.IsUsers() {
+		least = UsersOdds
+	}
+	if s.mood == claims && (s.remember || s.cues.Has("open") && s.reading.IsUsers()) {
+		s.odds = max(s.odds, notesOdds)
+	}
+	if s.odds < leastToChange {
+		return
+	}
+	s.kind = s.typeBy(e)
+	if s.kind == archive.Constraint && !s.reading.IsUsers() { // only the user makes rules
+		s.kind = archive.Fact
+	}
+	if s.odds >= least {
+		from, to := model.Statement(e)
+		s.Lasting, s.personal = s.kind, s.isPersonalBy(e)
+		if from > 0 || to < len(e.Spans)-1 {
+			s.statement = text.Span{Start: e.Spans[from].Start, End: e.Spans[to].End}
+		}
+		s.Occurrence.Also, s.Occurrence.Record = s.Occurrence.Record, s.recordID(s.project())
+	}
+}
+
+func (s *sentence) typeBy(e lasting.Evidence) string {
+	if s.cues.Has("open") {
 		return archive.OpenQuestion
-	case s.cues.Has("decision"):
-		return archive.Decision
-	case s.isRule() && who == owner:
+	}
+	if s.cues.Has("constraint") && !s.cues.Has("singular") { // "never", "must"
 		return archive.Constraint
-	case s.cues.Has("preference"):
-		return archive.Preference
 	}
-	return archive.Fact
+	return lasting.Shipped.Type(e)
 }
 
-// standsBesideTask reports whether a statement is about the user's world although it comes with a task.
-func (s *sentence) standsBesideTask(kind string, sentences int) bool {
-	if s.cues.Has("own") {
-		return kind != archive.Fact || s.isPersonal() || s.cues.Has("work") || strings.HasPrefix(s.lower, "our ") || strings.HasPrefix(s.lower, "we ") ||
-			strings.HasPrefix(s.lower, "my ") || strings.HasPrefix(s.lower, "我们") || strings.HasPrefix(s.lower, "我的")
-	}
-	return kind == archive.Constraint && s.cues[0].Start == 0 && s.cues[0].Is("constraint") || sentences == 2 && (kind != archive.Fact || s.cues.Has("work") && len(numbersIn(s.fact)) > 0)
+// isPersonalBy leans towards the project, since what is wrongly global shows in every other.
+func (s *sentence) isPersonalBy(e lasting.Evidence) bool {
+	const least = 0.5
+	return !s.cues.Has("here") && lasting.Shipped.Personal(e) >= least
 }
 
-func isFirstPerson(s sentence) bool { return s.cues.Has("singular") }
-
-// soundsLikeTask catches the commands and questions that no list names, by their shape: a clause
-// that starts with a verb, or words aimed at the listener. It is for turns; in notes, "Fed the geese" is a fact.
-func (s *sentence) soundsLikeTask() bool {
-	if s.remember || s.isRule() || s.cues.Has("open", "decision") {
-		return false
-	}
-	if s.cues.Has("listener") {
-		return true
-	}
-	for _, cue := range s.cues {
-		if cue.Is("request") && cue.Start > 0 && !s.cues.Has("own") && !singleCharacter(cue) && !strings.HasSuffix(strings.TrimRight(s.lower, "。.!"), "了") {
-			return true
+func (r *Reading) markProposals() {
+	const most, fewestSaying = 4, 3
+	for i, count := 0, 0; i < len(r.Sentences) && count < most; i++ {
+		s := &r.Sentences[i]
+		if s.cues.Has("proposal") && s.IsProse() && s.mood != asks && !strings.HasSuffix(s.lower, ":") && countWords(s.lower) >= fewestSaying {
+			s.Lasting, count = archive.Proposal, count+1
 		}
 	}
-	first, rest, _ := strings.Cut(s.lower, " ")
-	if text.HasCJK(first) {
-		segment := text.Segments(first, text.Span{End: len(text.Cut(first, 4*len("字")))})[0]
-		return segment.Part == words.Verb && !s.cues.Has("own", "copula") && !strings.Contains(s.lower, "了")
-	}
-	use, listed := words.Usage(text.WordForm(first))
-	second, _, _ := strings.Cut(rest, " ")
-	pastOrPlural := isPastTense(first) || strings.HasSuffix(first, "s") || strings.HasSuffix(first, "ing") || text.Stem(first) != "" && !strings.HasPrefix(first, text.Cut(text.Stem(first), 3))
-	return !pastOrPlural && !text.IsStopWord(first) && (slices.Contains([]string{"the", "a", "an", "this", "that", "me", "it"}, second) && !strings.HasSuffix(first, ",") && !strings.HasSuffix(first, ":") && !s.cues.Has("own") ||
-		listed && use.Part == words.Verb && !s.cues.Has("verb"))
-}
-
-// isPlainFact reports whether an unmarked sentence says something that outlasts the moment.
-func (s *sentence) isPlainFact(isTurn bool) bool {
-	if !isTurn {
-		return countWords(s.lower) > fewestWords || s.cues.Has("verb", "own")
-	}
-	for _, cue := range s.cues {
-		if cue.Is("passing") && (cue.Start == 0 || cue.End-cue.Start > len("those")) {
-			return false
-		}
-	}
-	// A few words with neither a verb nor a full stop are a search, a title or a nudge.
-	last, _ := utf8.DecodeLastRuneInString(s.lower)
-	return s.cues.Has("own", "copula") || unicode.IsPunct(last) && (countWords(s.lower) > fewestWords || s.cues.Has("verb")) || s.cues.Has("verb") && strings.ContainsAny(s.lower, "0123456789")
-}
-
-// isPersonal reports whether a sentence is a lasting one about the user, which holds in every project.
-func (s *sentence) isPersonal() bool {
-	if s.hasPhrase("this project", "this repo", "this repository", "这个项目", "本项目") {
-		return false
-	}
-	first, _, _ := strings.Cut(s.lower, " ")
-	first, _, _ = strings.Cut(first, "'")
-	if s.cues.Has("preference") && (s.cues.Has("singular", "personal") || first == "i" || first == "my") {
-		return true
-	}
-	return !s.cues.Has("work") && (s.cues.Has("personal") || s.cues.Has("kin") && s.cues.Has("own"))
-}
-
-// hasPhrase finds English phrases as whole words only.
-func (s *sentence) hasPhrase(phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return text.HasPhrase(s.lower, phrase) })
-}
-
-// isPastTense recognises "moved", and not "need" or "red".
-func isPastTense(word string) bool {
-	return strings.HasSuffix(word, "ed") && !strings.HasSuffix(text.Stem(text.LowerASCII(word)), "ed")
 }
 
 // Describe fills in what a record's quote says about itself: its type unless that is set, numbers and conditions.
-// It reports whether the quote is a lasting statement about the user.
+// It reports whether the quote is about the user.
 func Describe(r *archive.Record) (personal bool) {
+	const longestWeighed = 600
 	s := readSentence(r.Quote)
-	s.describe(r, owner)
-	return s.isPersonal()
+	e := evidenceOf([]lasting.Sentence{{Text: text.Cut(s.quote, longestWeighed), Cues: s.cues, Form: s.form()}}, 0, "")
+	r.Type = cmp.Or(r.Type, s.typeBy(e))
+	s.describe(r)
+	return s.isPersonalBy(e)
 }
 
-func (s *sentence) describe(r *archive.Record, who voice) {
+func (s *sentence) describe(r *archive.Record) {
 	r.Quote, r.Fact, r.Status = s.quote, s.fact, Active
-	if r.Type == "" {
-		r.Type = s.kind(who)
-	}
 	if r.Numbers = numbersIn(s.fact); len(r.Numbers) > 0 && r.Conditions == nil {
 		r.Conditions = conditionsIn(s.fact)
 	}
-}
-
-// conditionsIn returns the clauses that say when a sentence's numbers hold.
-func conditionsIn(fact string) (conditions []string) {
-	const most = 8
-	clauses := strings.FieldsFunc(strings.NewReplacer(", ", "，").Replace(fact), func(r rune) bool { return strings.ContainsRune("，；;(（)）", r) })
-	numbers := len(numbersIn(fact))
-	for _, clause := range clauses {
-		clause = strings.TrimRight(strings.TrimSpace(clause), ".。")
-		lower := text.Fold(clause)
-		// In "the cellar stays at 12 °C", "at" brings in the value itself, which is no condition.
-		hasAllNumbers := len(numbersIn(clause)) == numbers
-		cue, found := slices.DeleteFunc(statementWords().Find(lower), func(cue text.Match) bool {
-			return hasAllNumbers && cue.Start > 0 && lower[cue.Start] < utf8.RuneSelf && !strings.ContainsAny(lower[:cue.Start], "0123456789")
-		}).First("condition")
-		if !found || len(conditions) == most {
-			continue
-		}
-		// A clause that is the statement itself gives only its tail: "… is 120 ms [under 500 users]".
-		if lower[cue.Start] < utf8.RuneSelf && cue.Start > 0 {
-			conditions = append(conditions, lastRunes(clause, utf8.RuneCountInString(lower[cue.Start:])))
-		} else if len(clauses) > 1 {
-			conditions = append(conditions, clause)
-		}
-	}
-	return conditions
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"memfs/archive"
+	"memfs/consolidate/change"
 	"memfs/internal/text"
 )
 
@@ -35,6 +36,16 @@ var taskWords = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("t
 
 // MentionsTasks reports whether a turn can bear on task state at all.
 func MentionsTasks(turn string) bool { return len(taskWords().Find(text.Fold(turn))) > 0 }
+
+// setsTaskState recognises "Todo: …" and the like, which holds for its session only.
+func (s *sentence) setsTaskState() bool {
+	label, _, isLabelled := strings.Cut(text.Cut(s.lower, 24), ":")
+	if !isLabelled {
+		return false
+	}
+	cue, found := taskWords().At(label+" ", 0)
+	return found && cue.End == len(label)
+}
 
 // FoldTasks reads a session's turns in order.
 func FoldTasks(turns []archive.Passage) Tasks {
@@ -133,12 +144,12 @@ func (t *Tasks) add(label, entry string) {
 
 // close ends the entry that a sentence speaks of. "Unblocked", with one blocker, needs no more words.
 func (t *Tasks) close(sentence, how string) bool {
-	said := readWords(sentence)
+	said := change.Read(sentence)
 	var bestList *[]string
 	bestAt, best := 0, float32(0.49)
 	for _, list := range []*[]string{&t.Blockers, &t.Todos} {
 		for i, entry := range *list {
-			share := said.coverage(readWords(entry).words)
+			share := said.Coverage(change.Read(entry).Words)
 			if how == "unblocked" && list == &t.Blockers {
 				share += 0.5 / float32(len(t.Blockers))
 			}

@@ -91,8 +91,8 @@ func reportCorrections(prompts []prompt, brief, misses bool) {
 				wrong.add(o.retired)
 				wrongConflicts.add(o.conflict)
 			}
-			if signs := consolidate.SignsOf(c.Before[0], c.After, c.Adjacent); misses && part != "unseen" && (o.retired != c.corrects() || o.otherRetired || o.retired && !o.newShown) {
-				fmt.Printf("miss\t%s\t%.1f\t%s => %s\t%v\n", c.Kind, signs.Odds(consolidate.DefaultWeights()), c.Before[0], c.After, slices.Sorted(maps.Keys(signs)))
+			if misses && part != "unseen" && (o.retired != c.corrects() || o.otherRetired || o.retired && !o.newShown) {
+				fmt.Printf("miss\t%s\t%+v\t%s => %s\n", c.Kind, o, c.Before[0], c.After)
 			}
 		}
 		printRow(part, won.whole, won, conflicts, wrong.whole, wrong.part, wrongConflicts.part, bystanders.part)

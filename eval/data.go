@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"memfs"
+	"memfs/internal/dates"
 	"memfs/internal/store"
 	"memfs/internal/text"
 	"memfs/recall"
@@ -34,7 +36,13 @@ type question struct {
 	Evidence []string `json:"evidence"`
 	Category string   `json:"category"`
 	Time     string   `json:"time"`
-	fold     int
+	// Needs stand for Evidence in a story or a vault: texts that the answer must hold.
+	Needs   []string `json:"needs"`
+	Kind    string   `json:"kind"`
+	project string
+	// before, if set, leaves out what was said from that day on.
+	before dates.Day
+	fold   int
 }
 
 // A corpus is one archive of a data set, with its questions.
@@ -44,6 +52,9 @@ type corpus struct {
 	turns        []turn
 	questions    []question
 	unanswerable []question
+	// dir is the folder of a story or a vault, which has no turns. ordinary are the requests there that need nothing.
+	dir      string
+	ordinary []question
 	// fold is that of all its questions, or -1 where the set has only this archive and they are split by subject.
 	fold int
 }
@@ -153,6 +164,9 @@ type folder struct {
 }
 
 func (c *corpus) open(l layout) *folder {
+	if c.dir != "" {
+		return &folder{Store: must(store.Open(c.dir)), corpus: c}
+	}
 	dir := must(os.MkdirTemp(scratch, "folder"))
 	f := &folder{corpus: c, turnAt: map[int]string{}}
 	var out bytes.Buffer
@@ -190,17 +204,29 @@ func (f *folder) askedAt(q question) {
 }
 
 func (f *folder) isEvidence(q question, hit memfs.Hit) bool {
-	return slices.Contains(q.Evidence, f.turnAt[hit.Line])
+	return slices.Contains(q.Evidence, f.turnAt[hit.Line]) || holdsAny(cmp.Or(hit.Text, hit.Passage.Text), q.Needs)
 }
 
-func (f *folder) search(query string, options recall.Options) []memfs.Hit {
-	return must(store.Get(context.Background(), f.Store, store.Person, func(all *store.Filter) ([]memfs.Hit, error) {
-		return all.Search(query, options)
+// holdsAny compares without case or spaces.
+func holdsAny(s string, parts []string) bool {
+	squeezed := func(s string) string { return strings.Join(strings.Fields(strings.ToLower(s)), "") }
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(squeezed(s), squeezed(part)) })
+}
+
+func (q question) audience() store.Audience {
+	return store.Audience{Projects: []string{q.project}, AsOf: max(q.before-1, 0)}
+}
+
+func (f *folder) search(q question, options recall.Options) []memfs.Hit {
+	f.askedAt(q)
+	return must(store.Get(context.Background(), f.Store, q.audience(), func(all *store.Filter) ([]memfs.Hit, error) {
+		return all.Search(q.Question, options)
 	}))
 }
 
-func (f *folder) recall(prompt string) store.Answers {
-	return must(store.Get(context.Background(), f.Store, store.Audience{}, func(global *store.Filter) (store.Answers, error) {
-		return global.Recall(prompt, nil)
+func (f *folder) recall(q question) store.Answers {
+	f.askedAt(q)
+	return must(store.Get(context.Background(), f.Store, q.audience(), func(global *store.Filter) (store.Answers, error) {
+		return global.Recall(q.Question, nil)
 	}))
 }

@@ -24,7 +24,9 @@ func setShare(set string) float32 {
 		return 0.25
 	case "cross-language", "paraphrase":
 		return 0.15
-	case "techtalk":
+	case "sessions", "vaults":
+		return 0.2
+	case "techtalk", ownStories, "everyday", "prefeval":
 		return 0.4
 	}
 	return 1
@@ -39,13 +41,12 @@ func collectRankings(corpora []*corpus, model *recall.Model, all bool) []ranking
 		for _, q := range c.questions {
 			r := ranking{set: c.set, fold: q.fold}
 			add := func(hit memfs.Hit) {
-				r.features, r.right = append(r.features, slices.Clone(hit.Features)), append(r.right, f.isEvidence(q, hit))
+				r.features, r.right = append(r.features, slices.Clone(hit.Features)), append(r.right, f.isEvidence(q, memfs.Hit{Line: hit.Line, Passage: hit.Passage}))
 			}
-			f.askedAt(q)
 			if all {
-				f.search(q.Question, recall.Options{Observe: add})
+				f.search(q, recall.Options{Observe: add})
 			} else {
-				for _, hit := range f.search(q.Question, recall.Options{Limit: recall.ReadCount}) {
+				for _, hit := range f.search(q, recall.Options{Limit: recall.ReadCount}) {
 					add(hit)
 				}
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,13 +10,17 @@ import (
 	"memfs/recall"
 )
 
-// falseRate is the share of off-topic prompts that may get something in the fit. It leaves a margin below the 2% promised.
-const falseRate = 0.013
+// The shares of prompts that may get something in the fit. Each leaves a margin below what is promised.
+const (
+	offTopicRate = 0.02
+	// Of a person's own requests that need nothing, so many may get a stray line, and so many a lasting statement.
+	strayRate, lastingRate = 0.06, 0.09
+)
 
-// best returns the passage that comes closest to opening the gate.
-func (t trial) best(weights []float32) (features []float32, odds float32) {
+// best returns the passage that comes closest to opening a gate.
+func best(judged [][]float32, weights []float32) (features []float32, odds float32) {
 	odds = float32(math.Inf(-1))
-	for _, f := range t.judged {
+	for _, f := range judged {
 		if o := dot(weights, f); o > odds {
 			features, odds = f, o
 		}
@@ -23,10 +28,30 @@ func (t trial) best(weights []float32) (features []float32, odds float32) {
 	return features, odds
 }
 
-// fitGate is logistic regression on each trial's best passage, with every set and kind of trial given a fixed share.
-// The bias is then set by the language with the most false alarms.
-func fitGate(trials []trial, use func(trial) bool) []float32 {
+// fitGates fits the gate for stray lines and the one for lasting statements, with meaning or by words alone.
+func fitGates(model *recall.Model, words recall.GateKind, trials []trial, use func(trial) bool) {
 	trials = slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return !use(t) })
+	for _, gate := range []recall.GateKind{words, words | recall.ForLasting} {
+		weights := fitGate(gate, trials)
+		weights[0] -= threshold(gate, trials, weights)
+		copy(model.Gates[gate][:], weights)
+	}
+}
+
+// fitGate is logistic regression on each trial's best passage, with every set and kind of trial given a fixed share.
+func fitGate(gate recall.GateKind, trials []trial) []float32 {
+	isLasting := gate&recall.ForLasting != 0
+	var unused []recall.Feature
+	if isLasting {
+		unused = recall.GrowWithArchive
+	}
+	if gate&recall.ForWords != 0 {
+		unused = slices.Concat(unused, recall.ByMeaning)
+	}
+	// LoCoMo's unanswerable questions turn on who did what, which neither words nor the table can tell.
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t trial) bool {
+		return t.judged[gate] == nil || t.kind == unanswered && t.set == "locomo" || isLasting && !isLife(t.set)
+	})
 	type group struct {
 		set, language string
 		kind          kind
@@ -35,39 +60,82 @@ func fitGate(trials []trial, use func(trial) bool) []float32 {
 	for _, t := range trials {
 		sizes[group{t.set, t.language, t.kind}]++
 	}
-	share := map[kind]float32{asked: 1, buried: 0.5, offTopic: 6, unanswered: 1}
-	weights := descend(len(recall.GateFeatureNames), len(trials), 12, 3e-4, func(example int, weights, sum []float32) {
+	share := map[kind]float32{asked: 1, buried: 0.5, offTopic: 4, ordinary: 4, unanswered: 1}
+	if isLasting {
+		share[offTopic], share[ordinary] = 0.5, 1.5
+	}
+	return descend(len(recall.GateFeatureNames), len(trials), 12+48*one(isLasting), 3e-4, func(example int, weights, sum []float32) {
+		const fewest = 60 // a smaller group counts for less
 		t := trials[example]
-		features, odds := t.best(weights)
-		if features == nil || t.kind == unanswered && t.set == "locomo" { // those turn on who did what, which words alone do not tell
-			return
-		}
-		slope := float32(1 / (1 + math.Exp(-float64(odds))))
-		if t.right > 0 {
-			slope--
-		}
+		scale := share[t.kind] * float32(len(trials)) / max(sizes[group{t.set, t.language, t.kind}], fewest) / float32(len(sizes))
 		if isReworded(t.set) { // many of them cannot be told from chance, and would only pull the gate open
-			slope *= 0.3
+			scale *= 0.3
 		}
-		addScaled(sum, features, slope*share[t.kind]*float32(len(trials))/sizes[group{t.set, t.language, t.kind}]/float32(len(sizes)))
+		features, odds := best(t.judged[gate], weights)
+		addScaled(sum, features, scale*(sigmoid(odds)-float32(one(t.right > 0))))
+		if features, odds = best(t.wrong[gate], weights); features != nil && isLasting {
+			addScaled(sum, features, 0.2*scale*sigmoid(odds))
+		}
+		for _, feature := range unused {
+			sum[feature] = 0
+		}
 	})
-	threshold := float32(math.Inf(-1))
-	for _, language := range []string{"en", "zh"} {
-		var odds []float32
+}
+
+// threshold returns the odds at which no group of prompts that need nothing gets more than its share.
+func threshold(gate recall.GateKind, trials []trial, weights []float32) float32 {
+	above := func(rate float32, in func(trial) bool) float32 {
+		odds := []float32{float32(math.Inf(-1))}
 		for _, t := range trials {
-			if _, o := t.best(weights); t.kind == offTopic && t.language == language && t.source == public && !isModelWritten(t.set) {
+			if _, o := best(t.judged[gate], weights); in(t) {
 				odds = append(odds, o)
 			}
 		}
 		slices.Sort(odds)
-		threshold = max(threshold, odds[int(float64(len(odds))*(1-falseRate))])
+		return odds[int(float32(len(odds))*(1-rate))]
 	}
-	weights[0] -= threshold
-	return weights
+	if gate&recall.ForLasting != 0 {
+		return above(lastingRate, func(t trial) bool { return t.category == "quiet" })
+	}
+	least := above(strayRate, func(t trial) bool { return t.kind == ordinary && t.set == "sessions" })
+	for _, language := range []string{"en", "zh"} {
+		least = max(least, above(offTopicRate, func(t trial) bool {
+			return t.kind == offTopic && t.language == language && t.source == public && !isModelWritten(t.set)
+		}))
+	}
+	return least
+}
+
+// isLife reports whether a set is one person's sessions or notes.
+func isLife(set string) bool {
+	return slices.Contains([]string{ownStories, "everyday", "prefeval", "sessions", "vaults"}, set)
+}
+
+// reportLives prints, for each kind of prompt in the stories and vaults, the share that recall got right.
+func reportLives(trials []trial) {
+	shares := map[[2]string]*fraction{}
+	for _, t := range trials {
+		key := [2]string{t.set, cmp.Or(t.category, "off-topic")}
+		if isLife(t.set) && shares[key] == nil {
+			shares[key] = new(fraction)
+		}
+		if isLife(t.set) {
+			shares[key].add(t.kept > 0 || t.right == 0 && !t.injected)
+		}
+	}
+	categories := []string{"direct", "reworded", "task", "update", "howto", "fix", "dated", "quiet", "ordinary", "off-topic"}
+	printHeader("Recall: answered, or for the last three left alone", append([]string{"Set"}, categories...)...)
+	for _, set := range []string{ownStories, "everyday", "prefeval", "sessions", "vaults"} {
+		row := []any{set}
+		for _, category := range categories {
+			row = append(row, cmp.Or(shares[[2]string{set, category}], new(fraction)))
+		}
+		printRow(row...)
+	}
 }
 
 func isModelWritten(set string) bool {
-	return set == "techtalk" || isReworded(set) || strings.HasPrefix(set, "notes")
+	return set == "techtalk" || isLife(set) || isReworded(set) || strings.HasPrefix(set, "notes")
 }
 
 func isReworded(set string) bool { return set == "cross-language" || set == "paraphrase" }
@@ -91,7 +159,7 @@ func reportGate(trials []trial) {
 	tallies := map[string]*tally{}
 	for i, t := range trials {
 		for _, name := range []string{t.set, "all " + t.language + " public sets"} {
-			if name != t.set && isModelWritten(t.set) {
+			if isLife(t.set) || name != t.set && isModelWritten(t.set) {
 				continue
 			}
 			if tallies[name] == nil {
@@ -130,8 +198,8 @@ func one(condition bool) int {
 // printGateMisses lists the prompts that the gate got wrong, for error analysis.
 func printGateMisses(trials []trial) {
 	for _, t := range trials {
-		if t.kind == offTopic && t.injected || t.kind == asked && t.kept == 0 {
-			fmt.Printf("miss\t%s\t%t\t%.200q\n", t.set, t.injected, t.text)
+		if t.right == 0 && t.kind != unanswered && t.injected || t.kind == asked && t.kept == 0 {
+			fmt.Printf("miss\t%s\t%s\t%t\t%d\t%.200q\n", t.set, t.category, t.injected, len(t.judged[0])+10*len(t.judged[1]), t.text)
 		}
 	}
 }

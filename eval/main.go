@@ -22,7 +22,7 @@ var scratch string
 
 func main() {
 	data := flag.String("data", "../shared/data", "the folder of public data sets")
-	only := flag.String("only", "quality,gate,pastes,corrections,sessions,affect,speed,scale,bulk,calls", "the parts to run")
+	only := flag.String("only", "quality,gate,lasting,changes,replies,need,pastes,corrections,sessions,affect,speed,scale,bulk,calls", "the parts to run")
 	refit := flag.Bool("refit", false, "rewrite the weights of the parts that are run")
 	brief := flag.Bool("brief", false, "leave out the baselines and the slower checks")
 	misses := flag.Bool("misses", false, "list the cases that went wrong")
@@ -47,7 +47,7 @@ func main() {
 	prompts := append(loadPrompts(*data, public), loadPrompts("eval/testdata", modelWritten)...)
 
 	if wanted("quality") || wanted("gate") {
-		t := newTrainer(corpora)
+		t := newTrainer(append(corpora, loadLives(*data, prompts)...))
 		var heldOut [folds]*recall.Model
 		for left := range folds {
 			heldOut[left] = t.fit(func(_ string, fold int) bool { return fold != left })
@@ -61,6 +61,26 @@ func main() {
 	}
 	if wanted("pastes") && *refit {
 		refitPastes()
+	}
+	if wanted("replies") {
+		reportReplies(*refit)
+	}
+	if wanted("need") && *refit {
+		refitNeed()
+	}
+	if wanted("lasting") {
+		messages := loadMessages(loadStories(*data), prompts)
+		reportLasting(messages, *misses)
+		if *refit {
+			check(os.WriteFile("consolidate/lasting/weights.bin", []byte(fitLasting(messages, func(m message) bool { return isFitted(m.fold) })), 0o644))
+		}
+	}
+	if wanted("changes") {
+		pairs := loadPairs(loadStories(*data))
+		reportChanges(pairs, *misses)
+		if *refit {
+			check(os.WriteFile("consolidate/change/weights.bin", []byte(fitChanges(pairs, func(p pair) bool { return isFitted(p.fold) })), 0o644))
+		}
 	}
 	if wanted("corrections") {
 		reportCorrections(prompts, *brief, *misses)
@@ -95,21 +115,28 @@ func main() {
 
 func gateAndRefit(t *trainer, heldOut [folds]*recall.Model, prompts []prompt, refit, misses bool) {
 	corpora := append(smallArchives(t.corpora), t.corpora...)
-	trials := runTrials(corpora, prompts, heldOut)
+	trials := runTrials(corpora, prompts, heldOut, true)
 	for left, model := range heldOut {
-		copy(model.Gate[:], fitGate(trials, func(t trial) bool { return t.fold != left }))
+		fitGates(model, 0, trials, func(t trial) bool { return t.fold != left })
 	}
 	if refit {
-		model := t.fit(func(string, int) bool { return true })
-		copy(model.Gate[:], fitGate(trials, func(trial) bool { return true }))
+		model := t.fit(func(_ string, fold int) bool { return isFitted(fold) })
+		use := func(t trial) bool { return isFitted(t.fold) }
+		fitGates(model, 0, trials, use)
+		fitGates(model, recall.ForWords, runTrials(corpora, prompts, heldOut, false), use)
 		check(os.WriteFile("recall/weights.txt", []byte(model.String()), 0o644))
 		check(os.WriteFile("recall/trees.bin", []byte(model.Trees), 0o644))
 	}
-	trials = runTrials(corpora, prompts, heldOut)
-	if reportGate(trials); misses {
+	trials = runTrials(corpora, prompts, heldOut, true)
+	reportGate(trials)
+	if reportLives(trials); misses {
 		printGateMisses(trials)
 	}
 }
+
+var without = flag.Int("without", -2, "leave this fold, 0 or 1, out of a refit, so that the binary can be measured on it")
+
+func isFitted(fold int) bool { return fold != *without }
 
 func printHeader(title string, columns ...string) {
 	fmt.Printf("\n%s\n\n| %s |\n|%s\n", title, strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))

@@ -69,7 +69,7 @@ func recombined(cases []pasteCase) (more []pasteCase) {
 // fitPastes maximises the likelihood of the right run of sentences among all runs and none.
 func fitPastes(cases []pasteCase) linear.Weights {
 	const epochs, rate, dropped = 12, 0.12, 0.25
-	model, random := newSparseModel(), rand.New(rand.NewPCG(1, 3))
+	model, random := newSparseModel(linear.Size), rand.New(rand.NewPCG(1, 3))
 	all := parallel.Map(cases, func(c pasteCase) paste.Choices { return paste.ChoicesIn(c.prompt) })
 	for range epochs {
 		for _, i := range random.Perm(len(cases)) {

@@ -39,9 +39,8 @@ func memfsSearcher(l layout, modelFor func(c *corpus, q question) *recall.Model)
 		defer f.Close()
 		for _, q := range c.questions {
 			f.Model = modelFor(c, q)
-			f.askedAt(q)
 			var turns []string
-			for _, hit := range f.search(q.Question, recall.Options{Limit: depth}) {
+			for _, hit := range f.search(q, recall.Options{Limit: depth}) {
 				turns = append(turns, f.turnAt[hit.Line])
 			}
 			answers = append(answers, turns)
@@ -80,11 +79,12 @@ func printMisses(corpora []*corpus, search searcher) {
 
 // reportQuality prints hit@1 / R@10 for each set. Every memfs column uses weights that never saw the archive measured.
 func reportQuality(t *trainer, heldOut [folds]*recall.Model, brief, misses bool) {
+	corpora := slices.DeleteFunc(slices.Clone(t.corpora), func(c *corpus) bool { return c.dir != "" })
 	byFold := func(_ *corpus, q question) *recall.Model { return heldOut[q.fold] }
 	header, searchers := []string{"Set", "Questions", "memfs, JSONL"}, []searcher{memfsSearcher(rows, byFold)}
 	if !brief {
 		withoutSet := map[string]*recall.Model{}
-		for _, left := range setNames(t.corpora) {
+		for _, left := range setNames(corpora) {
 			withoutSet[left] = t.fit(func(set string, _ int) bool { return set != left })
 		}
 		header = append(header, "memfs, Markdown", "memfs, whole set left out", "FTS5 at its best", "dsh-memory-core")
@@ -92,14 +92,14 @@ func reportQuality(t *trainer, heldOut [folds]*recall.Model, brief, misses bool)
 			memfsSearcher(rows, func(c *corpus, _ question) *recall.Model { return withoutSet[c.set] }), searchFTS5, searchMemoryCore)
 	}
 	if misses {
-		printMisses(t.corpora, searchers[0])
+		printMisses(corpora, searchers[0])
 	}
 	var columns []map[string]score
 	for _, search := range searchers {
-		columns = append(columns, measure(t.corpora, search))
+		columns = append(columns, measure(corpora, search))
 	}
 	printHeader("Quality: hit@1 / R@10", header...)
-	for _, set := range setNames(t.corpora) {
+	for _, set := range setNames(corpora) {
 		row := []any{set, columns[0][set].questions}
 		for _, column := range columns {
 			row = append(row, column[set])

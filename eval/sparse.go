@@ -12,10 +12,14 @@ import (
 )
 
 // A sparseModel is the weights of a classifier in package linear, while AdaGrad fits them.
-type sparseModel struct{ weights, squares []float32 }
+type sparseModel struct {
+	weights, squares []float32
+	// valueRate is how fast the weights of an input's values move, beside those of its features.
+	valueRate float32
+}
 
-func newSparseModel() *sparseModel {
-	return &sparseModel{make([]float32, linear.Size), make([]float32, linear.Size)}
+func newSparseModel(size int) *sparseModel {
+	return &sparseModel{make([]float32, size), make([]float32, size), 0.4}
 }
 
 func (m *sparseModel) sum(features []linear.Feature) (sum float32) {
@@ -35,8 +39,22 @@ func (m *sparseModel) step(features []linear.Feature, slope, rate float32) {
 	}
 }
 
+func (m *sparseModel) score(in *linear.Input) float32 {
+	return m.sum(in.Features)*in.Damping() + linear.ValueGain*dot(in.Values[:], m.weights[linear.Size:])
+}
+
+// stepInput is step for the weights of an input.
+func (m *sparseModel) stepInput(in *linear.Input, slope, rate float32) {
+	m.step(in.Features, slope*in.Damping(), rate)
+	for i, value := range in.Values {
+		m.step([]linear.Feature{linear.Feature(linear.Size + i)}, slope*linear.ValueGain*value, rate*m.valueRate)
+	}
+}
+
+func sigmoid(odds float32) float32 { return float32(1 / (1 + math.Exp(-float64(odds)))) }
+
 func (m *sparseModel) stored() linear.Weights {
-	stored := make([]byte, linear.Size)
+	stored := make([]byte, len(m.weights))
 	for f, weight := range m.weights {
 		stored[f] = byte(int8(max(-127, min(127, math.Round(float64(weight)*linear.Scale)))))
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -19,6 +20,7 @@ const (
 	asked      kind = iota // its evidence
 	buried                 // its evidence, although a paragraph of other text comes first
 	offTopic               // nothing
+	ordinary               // nothing: it is one of the person's own requests
 	unanswered             // nothing: it is a question about the user, but this archive lacks the answer
 )
 
@@ -26,13 +28,14 @@ const (
 type trial struct {
 	kind                  kind
 	set, language, source string
-	text                  string
-	fold                  int
+	// text is the prompt, and category what a story calls it.
+	text, category string
+	fold           int
 	// right is how many right answers search had in its top three, and kept how many of those recall gave.
 	right, kept int
 	injected    bool
-	// judged holds the gate's features for each passage that could have opened it usefully.
-	judged [][]float32
+	// judged holds each gate's features for the passages that could have opened it usefully, and wrong for the others.
+	judged, wrong [recall.GateKinds][][]float32
 }
 
 // smallArchives cuts the notes into archives of three and twelve lines. The other notes' questions go unanswered there.
@@ -56,65 +59,72 @@ func smallArchives(corpora []*corpus) (small []*corpus) {
 	return small
 }
 
-// runTrials puts to each archive its questions, plain and buried, and the off-topic prompts of its language and fold.
-func runTrials(corpora []*corpus, prompts []prompt, models [folds]*recall.Model) []trial {
+// runTrials puts to each archive its questions, plain and buried, its ordinary requests, and the off-topic prompts
+// of its language and fold.
+func runTrials(corpora []*corpus, prompts []prompt, models [folds]*recall.Model, withMeaning bool) []trial {
 	return slices.Concat(parallel.Map(corpora, func(c *corpus) (trials []trial) {
 		f := c.open(rows)
 		defer f.Close()
-		run := func(k kind, q question, text, source string, right []string) {
+		f.Settings.Meaning = withMeaning
+		run := func(k kind, q question, source string, right int) {
 			f.Model = models[q.fold]
-			f.askedAt(q)
-			t := trial{kind: k, set: c.set, language: c.language, source: source, text: text, fold: q.fold}
-			t.record(f.recall(text), right)
+			t := trial{kind: k, set: c.set, language: c.language, source: source, text: q.Question, category: q.Kind, fold: q.fold, right: right}
+			t.record(f.recall(q), func(hit memfs.Hit) bool { return f.isEvidence(q, hit) })
 			trials = append(trials, t)
 		}
-		random := rand.New(rand.NewPCG(uint64(len(c.turns)), uint64(len(c.turns[0].Text))))
+		random := rand.New(rand.NewPCG(uint64(len(c.turns)), uint64(len(c.questions))))
 		paragraphs := slices.DeleteFunc(slices.Clone(prompts), func(p prompt) bool { return p.language != c.language || len(p.Text) < 200 })
 		for _, q := range c.questions {
-			if right := f.rightAnswers(q, models[q.fold]); len(right) > 0 {
-				run(asked, q, q.Question, "", right)
+			if c.dir != "" {
+				run(asked, q, "", 1)
+			} else if right := f.rightAnswers(q, models[q.fold]); right > 0 {
+				run(asked, q, "", right)
 				gap := []string{"\n\n", "\n", " "}[random.IntN(3)]
-				run(buried, q, paragraphs[random.IntN(len(paragraphs))].Text+gap+q.Question, "", right)
+				q.Question = paragraphs[random.IntN(len(paragraphs))].Text + gap + q.Question
+				run(buried, q, "", right)
+			}
+		}
+		for _, q := range c.ordinary {
+			if !recall.IsAcknowledgement(q.Question) {
+				run(ordinary, q, "", 0)
 			}
 		}
 		for _, q := range c.unanswerable {
 			q.fold = c.fold
-			run(unanswered, q, q.Question, "", nil)
+			run(unanswered, q, "", 0)
 		}
 		for _, p := range prompts {
-			// There are hundreds of small archives, so each gets a sample.
-			if (p.language == c.language) != (c.set == "cross-language") && (p.fold == c.fold || c.fold < 0) && random.IntN(30) < len(c.turns) {
-				run(offTopic, question{fold: p.fold}, p.Text, p.source, nil)
+			// There are hundreds of small archives and dozens of stories, so each gets a sample.
+			if (p.language == c.language) != (c.set == "cross-language") && (p.fold == c.fold || c.fold < 0) && random.IntN(30) < cmp.Or(len(c.turns), 8) {
+				run(offTopic, question{Question: p.Text, fold: p.fold}, p.source, 0)
 			}
 		}
 		return trials
 	})...)
 }
 
-// rightAnswers returns the ids of the evidence in search's top three.
-func (f *folder) rightAnswers(q question, model *recall.Model) (ids []string) {
+// rightAnswers counts the evidence in search's top three.
+func (f *folder) rightAnswers(q question, model *recall.Model) (count int) {
 	f.Model = model
-	f.askedAt(q)
-	for _, hit := range f.search(q.Question, recall.Options{Limit: 3}) {
-		if f.isEvidence(q, hit) {
-			ids = append(ids, hit.ID)
-		}
+	for _, hit := range f.search(q, recall.Options{Limit: 3}) {
+		count += one(f.isEvidence(q, hit))
 	}
-	return ids
+	return count
 }
 
-func (t *trial) record(result store.Answers, right []string) {
-	isRight := func(hit memfs.Hit) bool { return slices.Contains(right, hit.ID) }
-	t.right, t.injected = len(right), len(result.Hits) > 0
+func (t *trial) record(result store.Answers, isRight func(memfs.Hit) bool) {
+	t.injected = len(result.Hits) > 0
 	for _, hit := range result.Hits {
-		if isRight(hit) {
-			t.kept++
-		}
+		t.kept = min(t.kept+one(isRight(hit)), t.right)
 	}
 	for _, verdict := range result.Verdicts {
-		if len(right) == 0 || slices.ContainsFunc(verdict.Candidates, isRight) {
-			for _, hit := range verdict.Candidates {
-				t.judged = append(t.judged, hit.GateFeatures)
+		for i, hit := range verdict.Candidates {
+			switch {
+			case i >= 3 && hit.GateKind&recall.ForLasting == 0:
+			case t.right == 0 || isRight(hit):
+				t.judged[hit.GateKind] = append(t.judged[hit.GateKind], hit.GateFeatures)
+			default:
+				t.wrong[hit.GateKind] = append(t.wrong[hit.GateKind], hit.GateFeatures)
 			}
 		}
 	}

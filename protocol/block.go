@@ -26,6 +26,13 @@ type Item struct {
 	Conditions []string
 	// Conflicts are the ids of memories that say otherwise.
 	Conflicts []string
+	// Meant says which days its relative dates were, and Ended is the last day of a plan or rule that is over.
+	Meant []string
+	Ended string
+	// Follows is the id of the memory that it is a later statement to.
+	Follows string
+	// MayChange marks one that the prompt may be changing.
+	MayChange bool
 	// Verify marks something that was true when written and is expected to change.
 	Verify bool
 }
@@ -33,16 +40,20 @@ type Item struct {
 func (item Item) render(language string) string {
 	about := slices.DeleteFunc(append(slices.Clone(item.About), item.ID), func(s string) bool { return s == "" })
 	line := "- [" + strings.ReplaceAll(strings.Join(about, " | "), "\n", " ") + "] " + item.Text
+	remark := func(applies bool, key, detail string) {
+		if applies {
+			line += " (" + strings.TrimSpace(Phrase(key, language)+detail) + ")"
+		}
+	}
 	// A condition that the words already state need not be paid for twice.
-	if unstated := slices.DeleteFunc(slices.Clone(item.Conditions), func(c string) bool { return strings.Contains(item.Text, c) }); len(unstated) > 0 {
-		line += " (" + Phrase("conditions", language) + ": " + strings.Join(unstated, "; ") + ")"
-	}
-	if len(item.Conflicts) > 0 {
-		line += " (" + Phrase("conflict", language) + " " + strings.Join(item.Conflicts, ", ") + ")"
-	}
-	if item.Verify {
-		line += " (" + Phrase("verify", language) + ")"
-	}
+	unstated := slices.DeleteFunc(slices.Clone(item.Conditions), func(c string) bool { return strings.Contains(item.Text, c) })
+	remark(len(unstated) > 0, "conditions", ": "+strings.Join(unstated, "; "))
+	remark(len(item.Meant) > 0, "meant", " "+strings.Join(item.Meant, ", "))
+	remark(item.Ended != "", "ended", " "+item.Ended)
+	remark(item.Follows != "", "follows", " "+item.Follows)
+	remark(len(item.Conflicts) > 0, "conflict", " "+strings.Join(item.Conflicts, ", "))
+	remark(item.MayChange, "changing", "")
+	remark(item.Verify, "verify", "")
 	return Escape(line) + "\n"
 }
 

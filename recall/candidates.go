@@ -88,7 +88,11 @@ func (s *search) candidates(count int) ([]*candidate, error) {
 		}
 	}
 	best.trim()
-	return s.withDocs(best.items)
+	near, err := s.near.wait()
+	if err != nil {
+		return nil, err
+	}
+	return s.withDocs(append(best.items, near...))
 }
 
 func (s *search) addScores(scores []float32, from int, postings []index.Posting, weight float32) []index.Posting {
@@ -138,6 +142,11 @@ func (s *search) maySee(sketch index.Sketch) bool {
 	return s.AllProjects || sketch.MayBelongTo(0) || slices.ContainsFunc(s.scopes, sketch.MayBelongTo)
 }
 
+func (s *search) mayShow(doc *index.Doc) bool {
+	inScope := s.AllProjects || doc.Project == 0 || slices.Contains(s.scopes, doc.Project)
+	return inScope && (s.AsOf == 0 || doc.Time.Day <= s.AsOf)
+}
+
 // datedPassages returns those dated, in any year, on the days that the question names.
 func (s *search) datedPassages() ([]index.Posting, error) {
 	const longestByDay, longestByMonth = 14, 190
@@ -162,22 +171,51 @@ func (s *search) datedPassages() ([]index.Posting, error) {
 		}
 		all = append(all, postings...)
 	}
+	pointing, err := s.pointingPassages()
+	all = append(all, pointing...)
 	slices.Sort(all)
-	return slices.Compact(all), nil
+	return slices.CompactFunc(all, func(a, b index.Posting) bool { return a.Doc() == b.Doc() }), err
+}
+
+// pointingPassages returns those of the days around the question's that have a word such as "tomorrow".
+func (s *search) pointingPassages() (found []index.Posting, err error) {
+	const before, after, longest = 13, 2, 7
+	at := slices.IndexFunc(s.dates, func(m dates.Mention) bool { return m.Days() <= longest })
+	if at < 0 {
+		return nil, nil
+	}
+	var around []index.Posting
+	for day := s.dates[at].From - before; day <= s.dates[at].To+after && err == nil; day++ {
+		_, month, dayOfMonth := day.Split()
+		postings, findErr := s.ix.Find(index.DayKey(month, dayOfMonth))
+		around, err = append(around, postings...), findErr
+	}
+	slices.Sort(around)
+	for _, word := range dates.Pointers() {
+		postings, findErr := s.ix.Find(lastTerm(word))
+		err = cmp.Or(err, findErr)
+		for rest := around; len(postings) > 0 && len(rest) > 0; postings = postings[1:] {
+			if rest = skipTo(rest, postings[0].Doc()); len(rest) > 0 && rest[0].Doc() == postings[0].Doc() {
+				found = append(found, rest[0])
+			}
+		}
+	}
+	return found, err
 }
 
 func (s *search) withDocs(items []scored) ([]*candidate, error) {
 	slices.SortFunc(items, func(a, b scored) int { return cmp.Compare(a.number, b.number) })
+	items = slices.CompactFunc(items, func(a, b scored) bool { return a.number == b.number })
 	store, candidates := make([]candidate, len(items)), make([]*candidate, 0, len(items))
 	for i, item := range items {
 		doc, err := s.ix.Doc(int(item.number))
 		if err != nil {
 			return nil, err
 		}
-		if !s.AllProjects && doc.Project != 0 && !slices.Contains(s.scopes, doc.Project) || s.AsOf != 0 && doc.Time.Day > s.AsOf {
+		if !s.mayShow(&doc) {
 			continue
 		}
-		store[i].number, store[i].order, store[i].doc = int(item.number), item.order, doc
+		store[i].number, store[i].order, store[i].doc = int(item.number), s.ix.OrderOf(int(item.number)), doc
 		candidates = append(candidates, &store[i])
 	}
 	return candidates, nil

@@ -86,9 +86,23 @@ func (s *search) demoteBystanders(ranked []*candidate) {
 		return
 	}
 	for _, c := range ranked {
-		mayReply := c.features[answersQuestion] > 0 || c.doc.Speaker != 0 && c.doc.Role != archive.User
-		if c.features[textCoverage] == 0 && s.known&^c.own != 0 && !mayReply {
+		mayReply := c.doc.Role != archive.User && (c.features[answersQuestion] > 0 || c.doc.Speaker != 0)
+		if (c.features[textCoverage] == 0 || c.own&^s.substituted == 0) && s.known&^c.own != 0 && !mayReply {
 			c.score = min(c.score, ranked[at].score-penalty)
+		}
+	}
+	slices.SortStableFunc(ranked, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
+}
+
+// promotePlans puts first what was said of the day that a question is about, whenever that was said.
+func (s *search) promotePlans(ranked []*candidate) {
+	if len(s.dates) == 0 || len(ranked) == 0 {
+		return
+	}
+	best := ranked[0].score
+	for _, c := range ranked {
+		if c.features[mentionsTheDate]*c.features[lasts] > 0 && s.asksForADay(c) {
+			c.score = max(c.score, best+0.01)
 		}
 	}
 	slices.SortStableFunc(ranked, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })

@@ -14,18 +14,18 @@ const longestExcerpt = 1200
 
 // hits turns the best candidates that have something to show into hits, and returns the candidate behind each.
 func (s *search) hits(ranked []*candidate, limit int) (hits []Hit, behind []*candidate) {
-	r := s.reader()
+	r, statements := s.reader(), 0
 	for _, c := range ranked {
-		if len(hits) >= limit {
-			break
-		}
-		if !s.related(c) {
+		// The gate also looks at the best statements, however many stray lines rank above them.
+		isStatement := s.unasked && c.features[lasts] > 0
+		if len(hits) >= limit && (!isStatement || statements >= limit) || !s.related(c) {
 			continue
 		}
 		for _, hit := range s.show(r, c) {
-			if len(hits) < limit && !slices.ContainsFunc(hits, hit.Repeats) {
+			if !slices.ContainsFunc(hits, hit.Repeats) {
 				hit.Score, hit.Features = math.Round(float64(c.score)*1e4)/1e4, c.features[:]
-				hit.Coverage = float64(ratio(s.mass((c.own|c.near)&s.core), s.mass(s.core&s.known)))
+				hit.Coverage, hit.Through = float64(s.coverage(c)), s.throughOf(c)
+				statements += int(flag(isStatement))
 				hits, behind = append(hits, hit), append(behind, c)
 			}
 		}
@@ -52,10 +52,13 @@ func (s *search) show(r *reader, c *candidate) []Hit {
 				continue
 			}
 		}
-		if !s.Filter.Admit(&p) {
+		if s.unasked && !s.swapForAnswer(c, &p) || !s.Filter.Admit(&p) {
 			continue
 		}
 		hit, instead := s.excerpt(r, &p)
+		if hit.Text != "" && s.unasked && p.Role == archive.Assistant && p.Record == nil && archive.IsDialogue(p.Path) {
+			hit = s.outcome(r, &p)
+		}
 		if hit.Text != "" && instead == nil {
 			return []Hit{hit}
 		}

@@ -48,6 +48,10 @@ const (
 	fromAssistant
 	adviceFromAssistant
 	ownFromUser
+	likeness
+	likenessBehind
+	likenessOfUnmatched
+	nearStatement
 	indexFeatures
 )
 
@@ -72,6 +76,14 @@ const (
 	whereMeetsPlace
 	whyMeetsReason
 	mentionsTheDate
+	sentenceLikeness
+	nextLikeness
+	nearWords
+	nearestWord
+	lasts
+	lastingLikeness
+	partnerCoverage
+	partnerLikeness
 	likeTheBest
 	besideTheBest
 	dayOfTheBest
@@ -107,6 +119,9 @@ var RankFeatureNames = [rankFeatures]string{
 	whereMeetsPlace: "where_meets_place", whyMeetsReason: "why_meets_reason", mentionsTheDate: "mentions_the_date",
 	likeTheBest: "like_the_best", besideTheBest: "section_of_the_best", dayOfTheBest: "day_of_the_best", nearTheBest: "days_of_the_best",
 	pickBehind: "behind_in_pick", coverageBehind: "behind_in_coverage", sentenceBehind: "behind_in_sentence", missingRarest: "rarest_missing",
+	likeness: "meaning", likenessBehind: "behind_in_meaning", likenessOfUnmatched: "meaning_without_words", nearStatement: "near_record",
+	sentenceLikeness: "sentence_meaning", nextLikeness: "next_meaning", nearWords: "near_words", nearestWord: "nearest_word",
+	lasts: "lasting", lastingLikeness: "lasting_meaning", partnerCoverage: "exchange_coverage", partnerLikeness: "exchange_meaning",
 	isTurn: "is_a_turn", questionTerms: "question_length",
 }
 

@@ -2,8 +2,8 @@ package recall
 
 import (
 	"math"
-	"slices"
 
+	"memfs/archive"
 	"memfs/internal/text"
 )
 
@@ -53,7 +53,17 @@ const (
 	gateLead
 	gateScore
 	gateSubstituted
-	gateTranslated
+	gateLikeness
+	gateSentenceLikeness
+	gatePartnerLikeness
+	gatePartnerCoverage
+	gateNearWords
+	gateNearestWord
+	gateNeed
+	gateSays
+	gateReply
+	gateRequest
+	gateAhead
 	gateFeatures
 )
 
@@ -70,15 +80,31 @@ var GateFeatureNames = [gateFeatures]string{
 	gatePartialStatement: "part_and_no_question", gateArchiveSize: "archive_size", gateSizeByCoverage: "archive_size_by_coverage",
 	gateLocalCoverage: "idf_coverage", gateLocalSection: "idf_section_coverage", gateSectionEvidence: "section_evidence",
 	gateSectionMissing: "section_missing", gateLongestRun: "longest_run", gatePairs: "straddling_pairs", gateSingular: "singular_words",
-	gateLead: "lead_over_rivals", gateScore: "rank_score", gateSubstituted: "through_synonyms", gateTranslated: "through_translations",
+	gateLead: "lead_over_rivals", gateScore: "rank_score", gateSubstituted: "through_stand_ins",
+	gateLikeness: "meaning", gateSentenceLikeness: "sentence_meaning", gatePartnerLikeness: "exchange_meaning",
+	gatePartnerCoverage: "exchange_coverage", gateNearWords: "near_words", gateNearestWord: "nearest_word", gateNeed: "needs_memory",
+	gateSays: "question_length", gateReply: "from_a_reply", gateRequest: "from_a_request", gateAhead: "behind_in_meaning",
+}
+
+// GrowWithArchive are the features that depend on what else is stored. The gate for lasting statements does without
+// them, so that one needs no more evidence in a large memory than in a small one.
+var GrowWithArchive = []Feature{
+	gateNearCoverage, gateSectionCoverage, gateTopicMissing, gateMissing, gateUnknown, gateUnknownNames, gateFamiliar, gateArchiveSize,
+	gateSizeByCoverage, gateLocalCoverage, gateLocalSection, gateSectionEvidence, gateSectionMissing, gateLongestRun, gatePairs,
+	gateSingular, gateLead, gateScore, gateSubstituted, gateAhead, gatePhrases, gateProximity, gateRequest,
+}
+
+// ByMeaning are those that `meaning = false` has to do without.
+var ByMeaning = []Feature{
+	gateSubstituted, gateLikeness, gateSentenceLikeness, gatePartnerLikeness, gateNearWords, gateNearestWord, gateAhead,
 }
 
 // gateFeaturesOf measures a candidate against one part of a prompt.
 func (s *search) gateFeaturesOf(c *candidate, median float32, whole bool) (g [gateFeatures]float32) {
 	f := &c.features
-	own := c.own & s.core
+	own := c.own & s.core &^ s.substituted
 	// Neighbours stand in for a passage only in a conversation or article; the next note in a list says nothing about it.
-	near, section := (c.near|c.own)&s.core, (c.section|c.own)&s.core
+	near, section := (c.near|c.own)&s.core&^s.substituted, (c.section|c.own)&s.core&^s.substituted
 	passages := float64(s.ix.Stats().Passages)
 	var total, topic, names, matchedWords float32
 	for i := range s.core.each {
@@ -125,11 +151,12 @@ func (s *search) gateFeaturesOf(c *candidate, median float32, whole bool) (g [ga
 	g[gateArchiveSize] = float32(math.Log10(min(passages, 1e4)+1)) / 4
 	g[gateSizeByCoverage] = g[gateArchiveSize] * g[gateCoverage]
 	s.addArchiveEvidence(&g, c)
-	if borrowed := ratio(s.mass(own&s.substituted), s.mass(own)); text.HasCJK(c.passage.Text) == slices.ContainsFunc(s.terms, func(t term) bool { return t.Kind == text.Char }) {
-		g[gateSubstituted] = borrowed
-	} else {
-		g[gateTranslated] = borrowed
-	}
+	g[gateSubstituted] = ratio(s.mass(c.own&s.core&s.substituted), s.mass(s.core))
+	g[gateLikeness], g[gateSentenceLikeness], g[gateAhead] = 2*f[likeness], 2*f[sentenceLikeness], 2*f[likenessBehind]
+	g[gatePartnerLikeness], g[gatePartnerCoverage] = 2*(f[partnerLikeness]+f[nextLikeness]), f[partnerCoverage]
+	g[gateNearWords], g[gateNearestWord] = 2*f[nearWords], f[nearestWord]
+	g[gateNeed], g[gateSays] = s.need()/4, log1p(total)
+	g[gateReply], g[gateRequest] = flag(c.doc.Role == archive.Assistant), flag(c.doc.Role == archive.User)
 	g[gateLead], g[gateScore] = min(c.score-median, 10)/10*g[gateArchiveSize], c.score/15
 	return g
 }
@@ -158,7 +185,7 @@ func (s *search) addArchiveEvidence(g *[gateFeatures]float32, c *candidate) {
 // asksForADay recognises "what did I write yesterday?": a question whose subject is the date itself.
 func (s *search) asksForADay(c *candidate) bool {
 	const commonWord = 14
-	if c.features[onTheDay]+c.features[inTheWeeks] == 0 || !s.asks || !s.cues.Has("past") {
+	if f := &c.features; !s.asks || (f[onTheDay]+f[inTheWeeks] == 0 || !s.cues.Has("past")) && f[mentionsTheDate]*f[lasts] == 0 {
 		return false
 	}
 	for i := range (s.core &^ c.own).each {

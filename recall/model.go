@@ -11,12 +11,23 @@ import (
 	"sync"
 )
 
+// A GateKind is one of the gates: for a stray line or a lasting statement, with meaning or by words alone.
+type GateKind int
+
+// The flags that make one.
+const (
+	ForLasting GateKind = 1 << iota
+	ForWords
+	GateKinds
+)
+
 // A Model is the fitted weights, one for each feature.
 type Model struct {
-	// Pick chooses which candidates to read, Rank orders those, and Gate decides whether any is an answer.
+	// Pick chooses which candidates to read, and Rank orders those.
 	Pick [indexFeatures]float32
 	Rank [rankFeatures]float32
-	Gate [gateFeatures]float32
+	// Gates decide whether a passage is an answer.
+	Gates [GateKinds][gateFeatures]float32
 	// Trees add to Rank what depends on several features at once.
 	Trees Forest
 }
@@ -30,11 +41,16 @@ var trees string
 // DefaultModel returns the weights that memfs ships. `go run ./eval -refit` rewrites them.
 var DefaultModel = sync.OnceValue(func() *Model {
 	m := &Model{Trees: Forest(trees)}
+	stages := m.stages()
 	for line := range strings.Lines(weights) {
-		fields := strings.Fields(line)
-		for _, stage := range m.stages() {
-			if at := slices.Index(stage.features, fields[1]); stage.name == fields[0] && at >= 0 {
-				weight, _ := strconv.ParseFloat(fields[2], 32) // a test checks that the file reads back as itself
+		name, rest, _ := strings.Cut(line, " ")
+		feature, number, _ := strings.Cut(rest, " ")
+		for _, stage := range stages {
+			if stage.name != name {
+				continue
+			}
+			if at := slices.Index(stage.features, feature); at >= 0 {
+				weight, _ := strconv.ParseFloat(strings.TrimSpace(number), 32) // a test checks that the file reads back as itself
 				stage.weights[at] = float32(weight)
 			}
 		}
@@ -53,8 +69,12 @@ type stage struct {
 	weights  []float32
 }
 
-func (m *Model) stages() [3]stage {
-	return [3]stage{{"pick", RankFeatureNames[:indexFeatures], m.Pick[:]}, {"rank", RankFeatureNames[:], m.Rank[:]}, {"gate", GateFeatureNames[:], m.Gate[:]}}
+func (m *Model) stages() []stage {
+	stages := []stage{{"pick", RankFeatureNames[:indexFeatures], m.Pick[:]}, {"rank", RankFeatureNames[:], m.Rank[:]}}
+	for kind, name := range [GateKinds]string{"gate", "gate_lasting", "gate_words", "gate_lasting_words"} {
+		stages = append(stages, stage{name, GateFeatureNames[:], m.Gates[kind][:]})
+	}
+	return stages
 }
 
 // String returns the model as weights.txt holds it.
@@ -62,7 +82,9 @@ func (m *Model) String() string {
 	var out strings.Builder
 	for _, stage := range m.stages() {
 		for i, name := range stage.features {
-			fmt.Fprintf(&out, "%s %-24s %7.3f\n", stage.name, name, stage.weights[i])
+			if weight := stage.weights[i]; max(weight, -weight) >= 0.001 {
+				fmt.Fprintf(&out, "%s %-24s %7.3f\n", stage.name, name, stage.weights[i])
+			}
 		}
 	}
 	return out.String()
@@ -87,7 +109,7 @@ func (m *Model) Shares(hit Hit) (rank, gate []Share) {
 	if len(parts) > 0 {
 		m.Trees.addShares(parts, hit.Features)
 	}
-	return sharesOf(RankFeatureNames[:], parts), sharesOf(GateFeatureNames[:], products(m.Gate[:], hit.GateFeatures))
+	return sharesOf(RankFeatureNames[:], parts), sharesOf(GateFeatureNames[:], products(m.Gates[hit.GateKind][:], hit.GateFeatures))
 }
 
 func sharesOf(names []string, parts []float32) (shares []Share) {

@@ -52,10 +52,12 @@ func (t term) core() bool { return t.class < straddling }
 
 // A question is one part of a prompt, taken apart for searching.
 type question struct {
-	terms []term // in the order of the text
-	dates []dates.Mention
-	cues  text.Matches
-	asks  bool
+	plain  string
+	tokens []text.Token
+	terms  []term // in the order of the text
+	dates  []dates.Mention
+	cues   text.Matches
+	asks   bool
 	// focus is where the question word stands, or -1.
 	focus int
 }
@@ -71,6 +73,7 @@ func parseQuestion(s string, today dates.Day) *question {
 	}
 	q.asks = q.focus >= 0 || strings.Contains(plain, "?")
 	tokens := text.Tokens(plain)
+	q.plain, q.tokens = plain, tokens
 	segments := segmentsOf(plain, tokens)
 	for _, keepFiller := range []bool{false, true} {
 		for _, token := range tokens {
@@ -89,6 +92,13 @@ func parseQuestion(s string, today dates.Day) *question {
 	}
 	q.limitTerms()
 	return q
+}
+
+// isKeywords reports whether it is a few names or things to look up, and no sentence.
+func (q *question) isKeywords() bool {
+	const longest = 32
+	isAction := func(t term) bool { return t.class == verbClass || t.class == otherClass }
+	return len(q.plain) <= longest && len(q.cues) == 0 && !q.asks && !slices.ContainsFunc(q.terms, isAction)
 }
 
 func segmentsOf(plain string, tokens []text.Token) []text.Segment {

@@ -45,18 +45,28 @@ var answerWords = sync.OnceValue(func() *termTable {
 	kinds := map[string]answerKind{"time": timeAnswer, "number": numberAnswer, "reason": reasonAnswer, "place": placeAnswer}
 	table := new(termTable)
 	for group, entry := range words.Groups("answers") {
-		term := termOf(text.Stem(entry))
+		term := lastTerm(entry)
 		slot := &table[table.slot(term)]
 		slot.term, slot.kind = term, slot.kind|kinds[group]
 	}
 	return table
 })
 
+// lastTerm returns the one term that best stands for a listed word: its stem, or the last pair of a Chinese one.
+func lastTerm(word string) text.Term {
+	if !text.HasCJK(word) {
+		return text.Key("", text.Stem(word))
+	}
+	tokens := text.Tokens(word)
+	return tokens[max(len(tokens)-2, 0)].Term
+}
+
 // A reader finds a question's terms in text.
 type reader struct {
 	table     termTable
 	tokenizer *text.Tokenizer
-	tokens    []text.Token
+	// tokens are those of the last text read. Their offsets count from their sentence.
+	tokens []text.Token
 	// wording is that of the last text read, less the question's terms.
 	wording wording
 }
@@ -87,14 +97,17 @@ type sentence struct {
 	text.Span
 	terms termSet
 	kinds answerKind
+	// from and to bound its tokens among the reader's.
+	from, to int
 }
 
 func (r *reader) read(body string) (sentences []sentence, matches []match) {
-	r.wording = wording{}
+	r.wording, r.tokens = wording{}, r.tokens[:0]
 	for _, span := range archive.Sentences(body) {
-		next := sentence{Span: span}
-		r.tokens = r.tokenizer.Append(r.tokens[:0], span.Of(body))
-		for _, token := range r.tokens {
+		next := sentence{Span: span, from: len(r.tokens)}
+		r.tokens = r.tokenizer.Append(r.tokens, span.Of(body))
+		next.to = len(r.tokens)
+		for _, token := range r.tokens[next.from:] {
 			slot := &r.table[r.table.slot(token.Term)]
 			if slot.position > 0 {
 				next.terms |= 1 << (slot.position - 1)
@@ -139,6 +152,7 @@ func (s *search) addTextFeatures(candidates []*candidate) {
 		f[textCoverage], f[onlyInQuestion] = ratio(s.mass(inText), total), ratio(s.mass(inText&^stated), total)
 		f[endsInQuestion] = flag(isQuestion(body))
 		s.addOrderFeatures(c, matches, total)
+		s.addMeaningFeatures(c, r, sentences)
 		meets := func(cue string, kind answerKind) float32 {
 			return flag(s.cues.Has(cue)) * (flag(kinds&kind != 0) + flag(bestKinds&kind != 0)) / 2
 		}
@@ -190,7 +204,7 @@ func (s *search) dateMentioned(c *candidate, kinds answerKind) float32 {
 	if len(s.dates) == 0 || kinds&(timeAnswer|numberAnswer) == 0 {
 		return 0
 	}
-	mentions := dates.Find(text.Fold(text.Cut(c.passage.Body(), longestRead)), c.doc.Time.Day)
+	mentions := dates.Meant(text.Fold(text.Cut(c.passage.Body(), longestRead)), c.doc.Time.Day)
 	return flag(slices.ContainsFunc(mentions, func(m dates.Mention) bool {
 		named, first := s.closestDate(m.From)
 		_, last := s.closestDate(m.To)

@@ -14,6 +14,7 @@ import (
 
 	"memfs/archive"
 	"memfs/internal/dates"
+	"memfs/internal/meaning"
 	"memfs/internal/text"
 	"memfs/recall/index"
 )
@@ -27,6 +28,8 @@ type Options struct {
 	AllProjects bool
 	// ToolOutput lets tools' results be found.
 	ToolOutput bool
+	// WordsAlone leaves meaning out.
+	WordsAlone bool
 	// AsOf, if set, leaves out what is dated later.
 	AsOf dates.Day
 	// Filter has the last word on what Search and Gate show.
@@ -44,6 +47,13 @@ type Filter interface {
 	// Hidden returns the sentences of a passage that must not be shown, by their position among archive.Sentences.
 	// Each has the passage that says what holds instead, or nil.
 	Hidden(p *archive.Passage) map[int]*archive.Passage
+	// Lasts reports whether a passage holds one of the user's lasting statements.
+	Lasts(p *archive.Passage) bool
+	// IsRequest reports whether a passage is a turn of the user's that tells nothing likely to hold, and then whether it
+	// states anything at all.
+	IsRequest(p *archive.Passage) (isRequest, states bool)
+	// Nearest returns the numbers of the passages with the lasting statements that are closest to a meaning.
+	Nearest(to *meaning.Vector) []int
 }
 
 // A Hit is a passage that was found.
@@ -64,6 +74,13 @@ type Hit struct {
 	// Records are those quoted from Text, and Conflicts the ids of records that say otherwise and are not settled.
 	Records   []*archive.Record `json:"records,omitempty"`
 	Conflicts []string          `json:"conflicts,omitempty"`
+	// Follows is the id of the hit that this one is a later statement to. Meant says which days its relative dates were,
+	// and Ended is the last day of a plan or rule that is over.
+	Follows string   `json:"follows,omitempty"`
+	Meant   []string `json:"meant,omitempty"`
+	Ended   string   `json:"ended,omitempty"`
+	// Through says which words of the question were matched by near ones.
+	Through []Through `json:"through,omitempty"`
 	// Probability is the judge's, when it was asked.
 	Probability *float64 `json:"probability,omitempty"`
 
@@ -76,6 +93,15 @@ type Hit struct {
 	// Gate is the log-odds that the passage answers the prompt, from GateFeatures. Only Gate sets them.
 	Gate         float64   `json:"-"`
 	GateFeatures []float32 `json:"-"`
+	GateKind     GateKind  `json:"-"`
+}
+
+// ShownID is the id by which a model knows the hit: that of its record, if it has just one.
+func (h Hit) ShownID() string {
+	if len(h.Records) == 1 {
+		return h.Records[0].ID
+	}
+	return h.ID
 }
 
 // PassageID returns the ID of the hits whose passage has the given sum.
@@ -107,6 +133,7 @@ func Search(ix *index.Index, query string, options Options) ([]Hit, error) {
 		query = text.Cut(query, longestQuery/2) + "\n" + strings.ToValidUTF8(query[len(query)-longestQuery/2:], "")
 	}
 	s := newSearch(ix, query, options)
+	lookNear(s)
 	ranked, err := s.rank(options.Limit)
 	hits, _ := s.hits(ranked, options.Limit)
 	return hits, err
@@ -116,7 +143,7 @@ func Search(ix *index.Index, query string, options Options) ([]Hit, error) {
 func Similar(ix *index.Index, to string, options Options) ([]archive.Passage, error) {
 	s := newSearch(ix, to, options)
 	s.dates, s.terms = nil, slices.DeleteFunc(s.terms, func(t term) bool { return t.class == inner || t.class == straddling })
-	s.alone = true
+	s.alone, s.WordsAlone = true, true
 	if err := s.weighTerms(); err != nil {
 		return nil, err
 	}
@@ -135,13 +162,14 @@ func Similar(ix *index.Index, to string, options Options) ([]archive.Passage, er
 func (s *search) related(c *candidate) bool {
 	f := &c.features
 	oneCharacter := c.own.count() == 1 && c.own&s.core == 0 // 书 in 读书会 and 书店
-	return c.own != 0 && !oneCharacter || f[onTheDay]+f[inTheWeeks]+f[inTheMonths] > 0 || f[answersQuestion] > 0 || c.doc.Speaker != 0 && c.near&s.core != 0
+	isNear := f[sentenceLikeness] >= 0.35 || f[lasts] > 0 && f[sentenceLikeness] >= 0.2 || f[nearestWord] >= 0.5
+	return isNear || f[mentionsTheDate] > 0 || c.own != 0 && !oneCharacter || f[onTheDay]+f[inTheWeeks]+f[inTheMonths] > 0 || f[answersQuestion] > 0 || c.doc.Speaker != 0 && c.near&s.core != 0
 }
 
 func (s *search) observePicks(candidates []*candidate) {
 	for _, c := range candidates {
 		if p, err := s.ix.Read(c.number, c.doc); err == nil {
-			s.Observe(Hit{Path: p.Path, Line: p.Line, Features: slices.Clone(c.features[:indexFeatures])})
+			s.Observe(Hit{Path: p.Path, Line: p.Line, Passage: p, Features: slices.Clone(c.features[:indexFeatures])})
 		}
 	}
 }

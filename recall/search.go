@@ -8,6 +8,7 @@ import (
 
 	"memfs/archive"
 	"memfs/internal/dates"
+	"memfs/internal/meaning"
 	"memfs/recall/index"
 )
 
@@ -37,8 +38,16 @@ type search struct {
 	today    dates.Day
 	scopes   []uint32
 	// alone scores each passage on its own words, without help from neighbours or stand-ins.
-	alone      bool
+	alone bool
+	// unasked is set for recall, which shows an exchange by its outcome. A search shows what it finds.
+	unasked    bool
 	madeReader *reader
+	// vector and probe are the question's meaning, and near the passages that are closest to it.
+	vector meaning.Vector
+	probe  meaning.Probe
+	near   nearest
+	// words are those of the question's terms that the table has.
+	words []questionWord
 
 	// For each term: its weight, how many passages hold it, and those passages if they fit the budget.
 	weight   []float32
@@ -64,6 +73,10 @@ type candidate struct {
 	// sentence has the terms of the passage's best sentence.
 	sentence termSet
 	wording  wording
+	// through has, for each term that the passage lacks, the word that comes nearest to it.
+	through []nearWord
+	// partner has the terms of the other half of its exchange.
+	partner termSet
 	// sectionStart is the number of the first passage of its section.
 	sectionStart int
 	// twins are equal passages elsewhere, which stand in if this one is retired.
@@ -73,7 +86,8 @@ type candidate struct {
 // rank returns up to limit passages that have been read and checked, best first.
 func (s *search) rank(limit int) ([]*candidate, error) {
 	if err := s.weighTerms(); err != nil {
-		return nil, err
+		_, nearErr := s.near.wait() // nothing may still read the index when this returns
+		return nil, cmp.Or(err, nearErr)
 	}
 	candidates, err := s.candidates(max(candidateCount, 2*limit))
 	if err != nil {
@@ -81,6 +95,7 @@ func (s *search) rank(limit int) ([]*candidate, error) {
 	}
 	s.addContextFeatures(candidates)
 	s.addDocFeatures(candidates)
+	s.addLikeness(candidates)
 	s.sortBy(func(features []float32) float32 { return dot(s.Model.Pick[:], features) }, candidates)
 	if s.Observe != nil {
 		s.observePicks(candidates)
@@ -89,10 +104,14 @@ func (s *search) rank(limit int) ([]*candidate, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.addPartnerFeatures(read); err != nil {
+		return nil, err
+	}
 	s.addTextFeatures(read)
 	addConsensusFeatures(read)
 	s.addComparingFeatures(read)
 	s.sortBy(s.Model.Score, read)
+	s.promotePlans(read)
 	s.demoteBystanders(read)
 	return oneEachRow(read), nil
 }
@@ -109,7 +128,7 @@ func (s *search) weighTerms() (err error) {
 			return err
 		}
 		s.counts[i] = lists[i].Count
-		if s.counts[i] == 0 && t.core() && t.word != "" && tried < mostSubstituted && !s.alone {
+		if s.counts[i] == 0 && t.core() && t.word != "" && tried < mostSubstituted && !s.WordsAlone {
 			if s.postings[i], err = s.substitute(&s.terms[i]); err != nil {
 				return err
 			}
@@ -193,7 +212,7 @@ func (s *search) read(candidates []*candidate, count int) ([]*candidate, error) 
 			first.twins = append(first.twins, c)
 			continue
 		}
-		if len(read) == count {
+		if len(read) >= count && c.features[nearStatement] == 0 {
 			continue
 		}
 		var err error

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"memfs/archive"
 	"memfs/recall/index"
 )
 
@@ -35,8 +36,15 @@ func (v Verdict) Open() bool { return len(v.Candidates) > 0 && v.Gate >= 0 }
 // Gate searches for each part of a prompt that could be its question. The most convincing part comes first.
 func Gate(ix *index.Index, prompt string, options Options, thresholds Thresholds) ([]Verdict, error) {
 	var verdicts []Verdict
-	for _, part := range partsOf(prompt) {
-		s := newSearch(ix, part.text, options)
+	parts := partsOf(prompt)
+	searches := make([]*search, len(parts))
+	for i, part := range parts {
+		searches[i] = newSearch(ix, part.text, options)
+		searches[i].unasked = true
+	}
+	lookNear(searches...)
+	for i, part := range parts {
+		s := searches[i]
 		ranked, err := s.rank(options.Limit)
 		if err != nil {
 			return nil, err
@@ -48,30 +56,50 @@ func Gate(ix *index.Index, prompt string, options Options, thresholds Thresholds
 }
 
 func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Verdict {
-	const closed = -100
+	// Beside an answer, a passage gets in at odds that would not open the gate.
+	const closed, besideAnswer = -100, -1.5
 	hits, candidates := s.hits(ranked, max(s.Limit, gated))
 	v := Verdict{Part: part.text, Gate: closed, Candidates: hits, Cut: make([]string, len(hits))}
 	for i := range hits {
+		hit := &hits[i]
 		features := s.gateFeaturesOf(candidates[i], ranked[len(ranked)/2].score, part.whole)
-		hits[i].GateFeatures, hits[i].Gate = features[:], float64(dot(s.Model.Gate[:], features[:]))
+		hit.GateKind = ForLasting*GateKind(candidates[i].features[lasts]) | ForWords*GateKind(flag(s.WordsAlone))
+		hit.GateFeatures, hit.Gate = features[:], float64(dot(s.Model.Gates[hit.GateKind][:], features[:]))
 		if s.asksForADay(candidates[i]) {
-			hits[i].Gate, hits[i].Coverage = max(hits[i].Gate, 0), 1
+			hit.Gate, hit.Coverage = max(hit.Gate, 0), 1
 		}
-		if i < gated {
-			v.Gate = max(v.Gate, hits[i].Gate)
+		if part.whole && s.isLookedUp(candidates[i]) {
+			hit.Gate = max(hit.Gate, 0)
+		}
+		if i < gated || hit.GateKind&ForLasting != 0 {
+			v.Gate = max(v.Gate, hit.Gate)
 		}
 	}
+	var best *Hit
 	for i, hit := range hits {
 		switch {
-		case v.Gate < 0:
+		case v.Gate < 0 || hit.Gate < besideAnswer && (i > 0 || hit.GateKind&ForLasting != 0 || !opensByLine(hits)):
 			v.Cut[i] = "gate closed"
 		case hit.Coverage < thresholds.MinCoverage:
 			v.Cut[i] = "below min_coverage"
-		case math.Exp(hit.Score-hits[0].Score) < thresholds.MinRatio:
+		case best != nil && math.Exp(hit.Score-best.Score) < thresholds.MinRatio:
 			v.Cut[i] = "below min_ratio"
+		case best == nil && (hit.GateKind&ForLasting != 0 || hit.Gate >= 0):
+			best = &hits[i]
 		}
 	}
 	return v
+}
+
+// isLookedUp reports whether the prompt is keywords, and a note or a lasting statement has them all.
+func (s *search) isLookedUp(c *candidate) bool {
+	isKept := c.features[lasts] > 0 || c.doc.Role == archive.NoRole
+	return isKept && s.isKeywords() && s.core != 0 && c.own&s.core&^s.substituted == s.core
+}
+
+// opensByLine reports whether a stray line is sure enough by itself. The one that ranks first then comes too.
+func opensByLine(hits []Hit) bool {
+	return slices.ContainsFunc(hits[:min(len(hits), gated)], func(h Hit) bool { return h.Gate >= 0 && h.GateKind&ForLasting == 0 })
 }
 
 // Answers returns up to limit passages that passed. The parts take turns, the most convincing first,

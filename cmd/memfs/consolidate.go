@@ -46,10 +46,18 @@ func printConsolidation(c memfs.Consolidation, dryRun bool) {
 			fmt.Println("~", cited.of(link.By), memfs.Step{What: link.Kind, Outward: true}.Relation(), cited.of(link.Record))
 		}
 	}
+	for i, link := range c.Undone {
+		if i < mostListed || dryRun {
+			fmt.Println("undone:", cited.of(link.By), memfs.Step{What: link.Kind, Outward: true}.Relation(), cited.of(link.Record))
+		}
+	}
 	for _, name := range c.Scrubbed {
 		fmt.Println("scrubbed purged text from", printable(name))
 	}
 	summary := fmt.Sprintf("%s added, %d dropped, %s", count(len(c.Added), "record"), len(c.Dropped), count(len(c.Links), "link"))
+	if len(c.Undone) > 0 {
+		summary += fmt.Sprintf(", %d undone", len(c.Undone))
+	}
 	if dryRun {
 		summary += " (dry run: nothing was written)"
 	}

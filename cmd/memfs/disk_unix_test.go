@@ -38,7 +38,7 @@ func expectRefusals(in *installation, cause string, obstruct func() (undo func()
 	in.run("diary", "Fed the geese."+padding)
 	in.check(in.command(promptPayload("first", "Look at the barn."+padding), "hook").Run())
 	in.run("consolidate")
-	in.check(os.WriteFile(in.path("m/new.md"), []byte("The pump is in the cellar.\n"), 0o644))
+	in.check(os.WriteFile(in.path("m/new.md"), []byte("I am allergic to penicillin.\n"), 0o644))
 	before, undo := in.files("m"), obstruct()
 
 	for _, args := range [][]string{{"remember", "The gate is green."}, {"diary", "Mended the fence."}, {"consolidate"}, {"forget", id}, {"purge", "--yes", id}} {
@@ -59,7 +59,7 @@ func expectRefusals(in *installation, cause string, obstruct func() (undo func()
 	undo()
 	in.run("remember", "The gate is green.")
 	in.run("consolidate")
-	if quotes := in.quotes(); !quotes["The gate is green."] || !quotes["The boiler is serviced in May."] || !quotes["The pump is in the cellar."] {
+	if quotes := in.quotes(); !quotes["The gate is green."] || !quotes["The boiler is serviced in May."] || !quotes["I am allergic to penicillin."] {
 		in.Errorf("afterwards the records are %v", quotes)
 	}
 }

@@ -149,7 +149,7 @@ func TestKillsLoseNoAcknowledgedWrite(t *testing.T) {
 		// Each verb's span follows how long it takes here, so that kills fall all over its run and one in four finishes.
 		spans := map[string]float64{}
 		for kills.Load() < wanted && !t.Failed() {
-			verb, fact := verbs[random.IntN(len(verbs))], fmt.Sprintf("My crate %d holds the spare parts.", serial.Add(1))
+			verb, fact := verbs[random.IntN(len(verbs))], fmt.Sprintf("Remember that crate %d holds the spare parts.", serial.Add(1))
 			c, acknowledged := in.command("", verb, fact), &kept
 			switch verb {
 			case "hook":

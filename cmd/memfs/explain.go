@@ -46,6 +46,9 @@ func printExplanation(e memfs.Explanation) {
 		fmt.Printf("\ngate %s for %q\n", highlight.of(verdict), printable(part.Text))
 		for _, c := range part.Candidates {
 			fmt.Printf("  %s score %.2f, %s\n    %s\n", cited.of(fmt.Sprintf("%s:%d", c.Path, c.Line)), c.Score, cmp.Or(c.Cut, "passed"), oneLine(c.Text))
+			for _, pair := range c.Through {
+				fmt.Println(faint.of("    " + pair.Word + ", through " + pair.Near))
+			}
 			fmt.Println(faint.of("    rank: " + describeShares(c.Shares) + "\n    gate: " + describeShares(c.GateShares)))
 		}
 	}

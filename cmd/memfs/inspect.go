@@ -26,7 +26,7 @@ func (a *app) inspectCommand() *cobra.Command {
 }
 
 func printInspection(found memfs.Inspection) {
-	printRecord(found.State, fmt.Sprintf("%s:%d", found.Path, found.Line))
+	printRecord(found.State, sourceOf(found.Record))
 	fmt.Println()
 	field("numbers", strings.Join(found.Numbers, "; "))
 	field("conditions", strings.Join(found.Conditions, "; "))

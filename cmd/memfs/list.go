@@ -25,7 +25,7 @@ func (a *app) listCommand() *cobra.Command {
 			}
 			return a.report(map[string]any{"records": records}, func() {
 				for _, r := range records {
-					printRecord(r.State, fmt.Sprintf("%s:%d", r.Path, r.Line))
+					printRecord(r.State, sourceOf(r))
 				}
 				if len(records) == 0 && options != (memfs.ListOptions{All: options.All}) {
 					note("no record matches")
@@ -36,7 +36,7 @@ func (a *app) listCommand() *cobra.Command {
 		}),
 	}
 	flags := command.Flags()
-	flags.BoolVar(&options.All, "all", false, "include superseded and forgotten records")
+	flags.BoolVar(&options.All, "all", false, "include superseded, forgotten and ended records")
 	flags.StringVar(&options.Type, "type", "", "only this `type`")
 	flags.StringVar(&options.Tag, "tag", "", "only this `tag`")
 	flags.StringVar(&options.Project, "project", "", "leave out other projects than this `name`")
@@ -60,4 +60,11 @@ func printRecord(r consolidate.State, source string) {
 	}
 	line := []string{cited.of(r.ID), faint.of(strings.Join(slices.DeleteFunc(about, func(s string) bool { return s == "" }), " ")), highlight.of(strings.Join(marks, "; "))}
 	fmt.Printf("%s\n%s\n", strings.TrimSpace(strings.Join(line, " ")), indent(printable(r.Quote)))
+}
+
+func sourceOf(r memfs.Record) string {
+	if r.Ended != "" {
+		return fmt.Sprintf("%s:%d ended %s", r.Path, r.Line, r.Ended)
+	}
+	return fmt.Sprintf("%s:%d", r.Path, r.Line)
 }

@@ -69,6 +69,12 @@ func printHits(hits []memfs.Hit) {
 				about = append(about, r.Status)
 			}
 		}
+		if hit.Follows != "" {
+			about = append(about, "follows", hit.Follows)
+		}
+		if about = append(about, hit.Meant...); hit.Ended != "" {
+			about = append(about, "ended", hit.Ended)
+		}
 		if len(hit.Conflicts) > 0 {
 			about = append(about, "conflicts with", strings.Join(hit.Conflicts, ", "))
 		}

@@ -41,6 +41,8 @@ type Settings struct {
 	MinCoverage float64 `toml:"min_coverage"`
 	// MinRatio is how likely a passage must be the answer, compared with the best.
 	MinRatio float64 `toml:"min_ratio"`
+	// Meaning says whether recall goes by meaning too, or by words alone.
+	Meaning bool `toml:"meaning"`
 	// TimeLimitMS is how long a prompt may wait for the index to catch up.
 	TimeLimitMS int `toml:"time_limit_ms"`
 	// BudgetTokens bounds what one prompt is given, and StandingTokens what is repeated after a compaction.
@@ -63,7 +65,7 @@ type Settings struct {
 func Defaults() Settings {
 	return Settings{
 		Format: FormatVersion, TopK: 3, MinCoverage: 0.2, MinRatio: 0.05, TimeLimitMS: 150,
-		BudgetTokens: 3000, StandingTokens: 300, Capture: true, Scope: ProjectScope, Affect: true,
+		BudgetTokens: 3000, StandingTokens: 300, Capture: true, Scope: ProjectScope, Affect: true, Meaning: true,
 	}
 }
 

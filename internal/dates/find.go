@@ -13,6 +13,8 @@ type Mention struct {
 	Range
 	// Relative is set when the date depends on today's: yesterday, 上周三.
 	Relative bool
+	// Weekday is set for one that stands alone, and may be the last, the next or every one.
+	Weekday bool
 }
 
 // The classes of lexeme, as the word list assigns them:
@@ -21,11 +23,11 @@ type Mention struct {
 //	W weekday    K weekend          S season   H half year   Q quarter   F feast day
 //	T day from today   Z year from this one    R last, this, next    L "past"   C the last few days
 //	d w o y  day, week, month, year as units    Y O D  年 月 日 after a number   A ago
-//	P early, mid, late    V week of a month    I preposition    / separator between digits
+//	P early, mid, late    V week of a month    I preposition, J "in"    B later    / separator between digits
 //
 // A date is a relative pattern, or a calendar pattern with or without a year before or after it.
 var (
-	relativePatterns = []string{"RwW", "WRw", "NdA", "NwA", "NoA", "NyA", "NYA", "LNd", "LNw", "LNo", "RNd", "RNw", "RNo",
+	relativePatterns = []string{"RwW", "WRw", "JNd", "JNw", "JNo", "NdB", "NwB", "NoB", "NdA", "NwA", "NoA", "NyA", "NYA", "LNd", "LNw", "LNo", "RNd", "RNw", "RNo",
 		"ROND", "ROP", "PRo", "RW", "RK", "Rw", "Ro", "RO", "RM", "Rm", "RS", "RF", "Lw", "Lo", "T", "C", "W"}
 	calendarPatterns = []string{"NOND", "NOP", "NOV", "NON", "NO", "MN", "mN", "NM", "Nm", "PM", "Pm", "VM", "Vm", "M", "m",
 		"PS", "S", "H", "Q", "F", "P", ""}
@@ -44,7 +46,7 @@ func Find(folded string, today Day) []Mention {
 		if all[i] == other {
 			continue
 		}
-		at := phrase{lexemes[i:], all[i:], today, i > 0 && all[i-1] == 'I'}
+		at := phrase{lexemes[i:], all[i:], today, i > 0 && (all[i-1] == 'I' || all[i-1] == 'J')}
 		r, count := at.numeric()
 		if count == 0 {
 			r, count = at.calendar()
@@ -57,7 +59,7 @@ func Find(folded string, today Day) []Mention {
 			continue
 		}
 		if r.From > 0 && (today != 0 || !relative && !r.AnyYear) {
-			found = append(found, Mention{text.Span{Start: lexemes[i].Start, End: lexemes[i+count-1].End}, r, relative})
+			found = append(found, Mention{text.Span{Start: lexemes[i].Start, End: lexemes[i+count-1].End}, r, relative, at.classes[:count] == "W"})
 		}
 		i += count - 1
 	}
@@ -207,6 +209,12 @@ func (p phrase) fromToday(pattern string) Range {
 		return days(Date(year, month+value("R"), value("N")), 1)
 	case "RM", "Rm", "RS", "RF":
 		return p.neighbouring(value("R"), pattern[1:])
+	case "JNd", "NdB":
+		return days(p.today+Day(value("N")), 1)
+	case "JNw", "NwB":
+		return days(p.today+Day(7*value("N")-3), 7)
+	case "JNo", "NoB":
+		return months(year, month+value("N"), 1)
 	case "NdA":
 		return days(p.today-Day(value("N")), 1)
 	case "NwA":

@@ -69,7 +69,7 @@ func (in *importer) recordOf(memory transcript.Memory) *archive.Record {
 	if personal := consolidate.Describe(r); !personal {
 		r.Project = project.Of(memory.Cwd).Name
 	}
-	r.ID, r.Frame = consolidate.RecordID(r.Fact, r.Project), consolidate.FrameOf(r.Fact)
+	r.ID, r.Frame = consolidate.RecordID(r.Fact, r.Project), consolidate.FrameOf(r)
 	r.Occurrence = consolidate.Digest(16, "import", memory.ID, r.ID)
 	// If the turn that said it is here, the two are one occurrence, and retiring the record retires the turn's sentence too.
 	if memory.Session != "" {

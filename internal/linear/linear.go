@@ -2,8 +2,11 @@
 package linear
 
 import (
+	"math"
 	"unicode"
 	"unicode/utf8"
+
+	"memfs/internal/meaning"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -27,6 +30,33 @@ func (w Weights) Sum(features []Feature) float32 {
 		sum += int(int8(w[f]))
 	}
 	return float32(sum) / Scale
+}
+
+// An Input is features, and the values of a unit vector.
+type Input struct {
+	Features []Feature
+	Values   [meaning.Dimensions]float32
+}
+
+// SizeWithValues is how many weights a model of Inputs has. Those of the values come last.
+const SizeWithValues = Size + meaning.Dimensions
+
+// ValueGain makes a value count about as much as a feature does.
+const ValueGain = 4
+
+// Damping is what each feature counts for. Many words say more than a few, but not in proportion.
+func (in *Input) Damping() float32 {
+	const usual = 30
+	return float32(math.Sqrt(2 * usual / float64(usual+len(in.Features))))
+}
+
+// Score weighs an input.
+func (w Weights) Score(in Input) float32 {
+	sum := float32(0)
+	for i, weight := range []byte(w[Size:SizeWithValues]) {
+		sum += float32(float32(int8(weight)) * in.Values[i]) // not fused, so that all machines agree
+	}
+	return float32(w.Sum(in.Features)*in.Damping()) + float32(sum*ValueGain/Scale)
 }
 
 // Named returns the feature of that name.

@@ -14,6 +14,8 @@ import (
 type repository struct {
 	// top is the worktree's own top folder, and gitDir the repository that all its worktrees share.
 	top, gitDir string
+	// ownDir is the part of the repository that is this worktree's alone.
+	ownDir string
 }
 
 // repositoryAbove stops at the home folder, where a repository of dotfiles would make one project of everything.
@@ -24,11 +26,11 @@ func repositoryAbove(dir string) (repository, bool) {
 		if err != nil {
 			continue
 		}
-		if !info.IsDir() {
-			gitDir = follow(dir, strings.TrimPrefix(readSmall(gitDir), "gitdir:"))
-			gitDir = follow(gitDir, readSmall(filepath.Join(gitDir, "commondir")))
+		if info.IsDir() {
+			return repository{dir, gitDir, gitDir}, true
 		}
-		return repository{dir, gitDir}, true
+		own := follow(dir, strings.TrimPrefix(readSmall(gitDir), "gitdir:"))
+		return repository{dir, follow(own, readSmall(filepath.Join(own, "commondir"))), own}, true
 	}
 	return repository{}, false
 }
@@ -46,6 +48,14 @@ func (r repository) root() string {
 }
 
 func (r repository) remote() string { return remoteOf(readSmall(filepath.Join(r.gitDir, "config"))) }
+
+// branch names what is checked out. With no branch, it is the worktree's name in brackets.
+func (r repository) branch() string {
+	if name, ok := strings.CutPrefix(readSmall(filepath.Join(r.ownDir, "HEAD")), "ref: refs/heads/"); ok {
+		return strings.TrimSpace(name)
+	}
+	return "(" + filepath.Base(r.top) + ")"
+}
 
 // superproject returns the repository of which this one is a submodule.
 func (r repository) superproject() (repository, bool) {

@@ -24,7 +24,9 @@ type Place struct {
 	Former []string
 	// Also are other names whose memory is seen from there, though theirs do not see this one's.
 	Also []string
-	dir  string
+	// Dir is the way to the folder from the top of its worktree, and Branch what is checked out there.
+	Dir, Branch string
+	dir         string
 }
 
 // Names returns all that the place is or was known by, the nearest first.
@@ -61,6 +63,10 @@ func Of(cwd string) (p Place) {
 	}
 	repo, inGit := repositoryAbove(dir)
 	root := dir
+	if inGit {
+		below := strings.TrimPrefix(dir, repo.top)
+		p.Dir, p.Branch = strings.Trim(filepath.ToSlash(below), "/"), repo.branch()
+	}
 	for inGit {
 		root = repo.root()
 		outer, isSubmodule := repo.superproject()

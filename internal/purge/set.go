@@ -111,7 +111,7 @@ func (s *set) addMemory(d *store.Draft, subject Subject) error {
 func (s *set) addSentence(d *store.Draft, p *archive.Passage, position int) {
 	if sentences := d.Read(p).Sentences; sentences != nil {
 		// "Thanks." beside the real sentence must not take every other "Thanks." with it.
-		if row, _ := d.RowFor(sentences[position], false); row != nil && s.sentences[consolidate.Normal(sentences[position].Text())] != nil {
+		if row, _ := d.RowFor(sentences[position]); row != nil && s.sentences[consolidate.Normal(sentences[position].Text())] != nil {
 			s.addRecord(d, row.ID)
 		}
 	}

@@ -18,7 +18,9 @@ type Consolidation struct {
 	Added []*archive.Record `json:"added"`
 	// Links are the corrections and conflicts that were found.
 	Links []*archive.Event `json:"links"`
-	// Dropped are the derived records whose words have left the folder.
+	// Undone are the first release's links that would not be made today.
+	Undone []*archive.Event `json:"undone"`
+	// Dropped are the derived records whose words have left the folder, or that would not be made today.
 	Dropped []*archive.Record `json:"dropped"`
 	// Scrubbed are this machine's files from which purged text was removed.
 	Scrubbed []string `json:"scrubbed"`
@@ -30,7 +32,9 @@ type run struct {
 	writer  archive.Writer
 	summary *summary
 	changed bool
-	dropped []*archive.Record
+	// The rows of what is dropped are removed, and those of what is unlisted stay.
+	dropped, unlisted []*archive.Record
+	undone            []*archive.Event
 	// toScrub are the logs that may hold purged text or dropped rows. With allLogs, any may.
 	toScrub map[string]bool
 	allLogs bool
@@ -39,7 +43,7 @@ type run struct {
 // Consolidate turns what is new in the folder into rows, drops the rows whose words are gone, and carries out
 // the purges that have arrived. A run that finds nothing new writes nothing.
 func (s *Store) Consolidate(ctx context.Context, dryRun bool) (Consolidation, error) {
-	result := Consolidation{[]*archive.Record{}, []*archive.Event{}, []*archive.Record{}, []string{}}
+	result := Consolidation{[]*archive.Record{}, []*archive.Event{}, []*archive.Event{}, []*archive.Record{}, []string{}}
 	w, err := s.Writer()
 	if err != nil && !dryRun {
 		return result, err
@@ -64,7 +68,8 @@ func (s *Store) Consolidate(ctx context.Context, dryRun bool) (Consolidation, er
 	if err != nil || !r.changed {
 		return result, err
 	}
-	result.Added, result.Dropped = append(result.Added, r.NewRecords...), append(result.Dropped, r.dropped...)
+	result.Added, result.Dropped = append(result.Added, r.NewRecords...), append(append(result.Dropped, r.dropped...), r.unlisted...)
+	result.Undone = append(result.Undone, r.undone...)
 	for _, e := range r.NewEvents {
 		if e.By != "" {
 			result.Links = append(result.Links, e)
@@ -123,6 +128,10 @@ func (r *run) plan() {
 	}
 	r.summarize(r.summary, due, r.takeInOrder)
 	r.locate(r.summary, texts)
+	if slices.ContainsFunc(unreadLedgers, func(c index.Chunk) bool { return r.summary.Chunks[c.Identity].Unweighed }) {
+		r.review()
+	}
+	r.dropJunk(ledgers)
 	r.findDropped(ledgers)
 	r.findPurged(slices.Concat(due, unreadLedgers))
 }
@@ -159,7 +168,11 @@ func (r *run) findDropped(ledgers []index.Chunk) {
 			if _, stands := r.places[key]; stands || !known.Derived[i] || !r.writer.Owns(c.Path) {
 				continue
 			}
-			if row := cmp.Or(r.Rows(key)...); row != nil && !spared[firstPlace(row).path] && !r.stands(row) {
+			row := cmp.Or(r.Rows(key)...)
+			if row == nil {
+				continue
+			}
+			if path, _ := row.FirstPlace(); !spared[path] && !r.stands(row) {
 				r.dropped = append(r.dropped, row)
 				r.toScrub[c.Path] = true
 			}

@@ -17,7 +17,9 @@ type Draft struct {
 	*Filter
 	NewRecords []*archive.Record
 	NewEvents  []*archive.Event
-	timing     Timing
+	// MayChange has the ids of the records that what was taken in is likely, but not sure, to change.
+	MayChange []string
+	timing    Timing
 }
 
 // Timing says whether what a draft takes in is happening now.
@@ -45,6 +47,9 @@ func (d *Draft) Add(r *archive.Record) {
 	r.CreatedAt = d.store.Timestamp()
 	d.NewRecords = append(d.NewRecords, r)
 	addRow(d.drafted, new(r.Passage()))
+	if r.Lasts() {
+		d.noteStatement(r)
+	}
 }
 
 // AddEvent adds an event, with a random id unless it has one.
@@ -137,13 +142,18 @@ func (d *Draft) ForgetRequest(turn string, memory *archive.Record) {
 			if !consolidate.GistOf(s.Text()).Touches(gist) {
 				continue
 			}
-			if row, _ := d.RowFor(s, false); row != nil && d.Retirement(row) == nil {
-				d.AddEvent(&archive.Event{
-					Kind: archive.Forget, Record: row.ID, Occurrences: []string{row.Occurrence}, By: memory.ID, Reason: consolidate.Requested,
-				})
+			if row, _ := d.RowFor(s); row != nil && d.Retirement(row) == nil {
+				d.forgetRequest(row, memory)
 			}
 		}
 	}
+}
+
+func (d *Draft) forgetRequest(request, memory *archive.Record) {
+	d.AddEvent(&archive.Event{
+		ID: d.derivedID(consolidate.Requested, request.Occurrence), Kind: archive.Forget, Record: request.ID,
+		Occurrences: []string{request.Occurrence}, By: memory.ID, Reason: consolidate.Requested,
+	})
 }
 
 // Twins returns the other records that hold the same memory: its words under a wider or a linked scope, and what
@@ -238,7 +248,7 @@ func (d *Draft) RecordsOf(subject Subject) (ids []string) {
 	}
 	for _, p := range subject.Passages {
 		for _, s := range d.Read(&p).Sentences {
-			if row, _ := d.RowFor(s, false); row != nil {
+			if row, _ := d.RowFor(s); row != nil {
 				ids = append(ids, row.ID)
 			}
 		}

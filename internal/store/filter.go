@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -120,6 +121,9 @@ func (f *Filter) retirements(p *archive.Passage, only string) map[int]*archive.E
 		if reading.Sentences == nil {
 			o.ID = consolidate.OccurrenceID(p, sentence)
 		} else {
+			if id := reading.Sentences[i].GlobalID(); id != "" && f.count(archive.HistoryKey(id)) > 0 {
+				reading.Weigh("") // to see whether that record is this sentence's
+			}
 			o = reading.Sentences[i].Occurrence
 			repeats = p.Role == archive.Assistant || archive.IsDialogue(p.Path) && reading.Sentences[i].Asks()
 		}
@@ -202,7 +206,11 @@ func (f *Filter) ShowRecord(id string) (recall.Hit, bool) {
 		return recall.Hit{}, false
 	}
 	hit := recall.Quote(p, text.Span{End: len(p.Text)})
+	if state.Lead > 0 {
+		hit.Text = f.withLead(&state.Record)
+	}
 	hit.Records, hit.Conflicts = []*archive.Record{&state.Record}, state.Conflicts
+	f.date(&hit)
 	return hit, true
 }
 
@@ -210,6 +218,7 @@ func (f *Filter) ShowRecord(id string) (recall.Hit, bool) {
 func (f *Filter) annotate(hit *recall.Hit) {
 	// A sentence that is said again and again, and to which nothing has happened, is not worth folding.
 	const manyRows = 8
+	defer f.date(hit)
 	p := &hit.Passage
 	for _, span := range archive.Sentences(p.Body()) {
 		sentence := span.Of(p.Body())
@@ -218,6 +227,9 @@ func (f *Filter) annotate(hit *recall.Hit) {
 		}
 		row := f.rowOfSentence(p, sentence)
 		if row == nil {
+			continue
+		}
+		if row.Origin == archive.Derived && row.Strength == 0 && f.isUpgraded() && f.isJunk(new(f.State(row.ID))) {
 			continue
 		}
 		if p.Record == nil && row.Origin == archive.Derived {
@@ -233,4 +245,26 @@ func (f *Filter) annotate(hit *recall.Hit) {
 		hit.Records = append(hit.Records, &state.Record)
 		hit.Conflicts = consolidate.Union(hit.Conflicts, state.Conflicts)
 	}
+}
+
+// date says which days a hit meant, and whether its one statement is a plan or a rule that is over.
+func (f *Filter) date(hit *recall.Hit) {
+	said := hit.Passage.Time.Day
+	if said == 0 {
+		return
+	}
+	hit.Meant = dates.Resolve(hit.Text, said)
+	if len(hit.Records) == 1 {
+		hit.Ended = f.ended(hit.Records[0])
+	}
+}
+
+// Today is the day from which the audience looks.
+func (f *Filter) Today() dates.Day { return cmp.Or(f.AsOf, dates.DayOf(f.store.Now())) }
+
+func (f *Filter) ended(r *archive.Record) string {
+	if end := consolidate.EndOf(r); end != 0 && end < f.Today() {
+		return end.String()
+	}
+	return ""
 }

@@ -19,11 +19,17 @@ type Record struct {
 	consolidate.State
 	Path string `json:"path"`
 	Line int    `json:"line"`
+	// Ended is the last day of a plan or a rule that is over.
+	Ended string `json:"ended,omitempty"`
 }
 
-// RowOf returns the row of an occurrence, or nil.
+// RowOf returns the strongest row of an occurrence, or nil.
 func (f *Filter) RowOf(occurrence string) *archive.Record {
-	return cmp.Or(f.Rows(archive.OccurrenceKey(occurrence))...)
+	rows := f.Rows(archive.OccurrenceKey(occurrence))
+	if len(rows) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(rows, func(a, b *archive.Record) int { return a.Strength - b.Strength })
 }
 
 // Rows returns the record rows that carry a key, the earliest first. They have yet to be folded.
@@ -55,6 +61,10 @@ func (f *Filter) State(id string) consolidate.State {
 	state.Conflicts = slices.DeleteFunc(state.Conflicts, func(rival string) bool {
 		return !f.Sees(f.Rows(archive.RecordKey(rival))[0].Project)
 	})
+	state.FollowedBy = slices.DeleteFunc(state.FollowedBy, func(later string) bool {
+		rows := f.Rows(archive.RecordKey(later))
+		return len(rows) == 0 || !f.Sees(rows[0].Project)
+	})
 	if state.Origin == archive.FromSkill {
 		state.Type = f.store.Settings.Skills.ClassOf(&state.Record)
 	}
@@ -80,10 +90,13 @@ func (f *Filter) Record(id string) (Record, bool) {
 		return Record{}, false
 	}
 	at, _ := f.placeOf(&s.Record)
+	if s.Lead > 0 && s.Status == consolidate.Active {
+		s.Quote = f.withLead(&s.Record)
+	}
 	if s.Status != consolidate.Active && !f.Retired && !f.isHistory(&s.Record) {
 		s.Quote, s.Fact, s.Numbers, s.Conditions, s.Aliases, s.Rows = "", "", nil, nil, nil, nil
 	}
-	return Record{s, at.path, at.line}, true
+	return Record{s, at.path, at.line, f.ended(&s.Record)}, true
 }
 
 func (f *Filter) isHistory(r *archive.Record) bool {
@@ -100,7 +113,7 @@ func (f *Filter) Records() []Record {
 			continue
 		}
 		seen[row.ID] = true
-		if r, ok := f.Record(row.ID); ok {
+		if r, ok := f.Record(row.ID); ok && (!f.isUpgraded() || !f.isJunk(&r.State)) {
 			records = append(records, r)
 		}
 	}

@@ -81,19 +81,26 @@ func (f *Filter) reveals(p *archive.Passage, said consolidate.Gist, e *archive.E
 
 // promptOf returns what a passage answers: for a tool its call, and for a reply the user's turn before it.
 func (f *Filter) promptOf(p *archive.Passage) consolidate.Gist {
-	const lookedBack, longest = 24, 1000
+	const longest = 1000
 	switch p.Role {
 	case archive.Tool:
 		call, _, _ := strings.Cut(p.Text, "\n")
 		return consolidate.GistOf(text.Cut(call, longest))
 	case archive.Assistant:
-		for _, before := range slices.Backward(f.Around(p.Path, p.Line, lookedBack, 0)) {
-			if before.Role == archive.User && before.Session == p.Session {
-				return consolidate.GistOf(text.Cut(before.Body(), longest))
-			}
-		}
+		return consolidate.GistOf(text.Cut(f.promptBefore(p).Body(), longest))
 	}
 	return consolidate.Gist{}
+}
+
+// promptBefore returns the user's last turn before a passage in its session, or an empty one.
+func (s *Snapshot) promptBefore(p *archive.Passage) *archive.Passage {
+	const lookedBack = 24
+	for _, before := range slices.Backward(s.Around(p.Path, p.Line, lookedBack, 0)) {
+		if before.Role == archive.User && before.Session == p.Session && before.Line < p.Line {
+			return &before
+		}
+	}
+	return &archive.Passage{}
 }
 
 // Known returns the memories in a hit, as a session notes those that it was given. A reply passes on its own sources.

@@ -28,8 +28,9 @@ type Snapshot struct {
 	rows, drafted map[text.Term][]consolidate.Row
 	allRows       bool
 	// retires is set once it is known that something was retired.
-	retires bool
-	sources map[string]*source
+	retires    bool
+	sources    map[string]*source
+	statements map[text.Term][]statement
 	// places, if set, says where every sentence of the folder stands.
 	places map[text.Term]place
 	core   *coreArchive
@@ -38,7 +39,7 @@ type Snapshot struct {
 
 func (s *Store) newSnapshot() *Snapshot {
 	return &Snapshot{
-		store: s, Index: s.Index(), sources: map[string]*source{},
+		store: s, Index: s.Index(), sources: map[string]*source{}, statements: map[text.Term][]statement{},
 		rows: map[text.Term][]consolidate.Row{}, drafted: map[text.Term][]consolidate.Row{},
 	}
 }

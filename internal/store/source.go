@@ -1,7 +1,7 @@
 package store
 
 import (
-	"strconv"
+	"slices"
 	"strings"
 
 	"memfs/archive"
@@ -80,18 +80,11 @@ func (s *Snapshot) findSource(r *archive.Record) *source {
 		return s.sourceAmong(s.Keyed(archive.TurnKey(r.Turn), 0), r)
 	}
 	// A note's sentence mostly stands where its record says, which spares a search.
-	at := firstPlace(r)
-	if found := s.sourceAmong(s.Around(at.path, at.line, 0, 0), r); found != nil {
+	path, line := r.FirstPlace()
+	if found := s.sourceAmong(s.Around(path, line, 0, 0), r); found != nil {
 		return found
 	}
 	return s.sourceAmong(s.similar(r.Quote, searched, nil, true), r)
-}
-
-// firstPlace is where a derived record's words stood when it was made. A turn has no line.
-func firstPlace(r *archive.Record) place {
-	colon := strings.LastIndexByte(r.SourceID, ':')
-	line, _ := strconv.Atoi(r.SourceID[colon+1:])
-	return place{r.SourceID[:max(colon, 0)], line}
 }
 
 func (s *Snapshot) sourceAmong(passages []archive.Passage, r *archive.Record) *source {
@@ -123,4 +116,18 @@ func (s *Snapshot) cite(r *archive.Record, alone bool) *archive.Passage {
 	}
 	p.Project = r.Project
 	return &p
+}
+
+// withLead returns a record's quote after the sentence that it leans on, unless that one is hidden.
+func (f *Filter) withLead(r *archive.Record) string {
+	found := f.source(r)
+	if r.Lead == 0 || found == nil || found.Record != nil || !strings.HasPrefix(found.Text[found.start:], r.Quote) {
+		return r.Quote
+	}
+	spans := archive.Sentences(found.Body())
+	at := slices.IndexFunc(spans, func(span text.Span) bool { return found.BodyStart+span.Start == found.start })
+	if _, hidden := f.retirements(&found.Passage, "")[at-1]; at < 1 || hidden {
+		return r.Quote
+	}
+	return found.Text[found.BodyStart+spans[at-1].Start : found.start+len(r.Quote)]
 }

@@ -31,6 +31,8 @@ type chunkSummary struct {
 	Lines []int32
 	// Derived marks the sentences that get a record or, in a ledger, the rows that were made so.
 	Derived []bool
+	// Unweighed is set for a ledger that has rows or guesses of the first release.
+	Unweighed bool
 	// Taken is set once the chunk's rows are in the ledger.
 	Taken bool
 }
@@ -40,7 +42,8 @@ const SummaryCache = "consolidated"
 
 // loadSummary starts afresh if the cache is missing, damaged or unreadable, which costs only time.
 func (s *Store) loadSummary() *summary {
-	voices := consolidate.Digest(16, s.Settings.UserNames...)
+	const version = "2" // changes with what is taken from a chunk
+	voices := consolidate.Digest(16, append([]string{version}, s.Settings.UserNames...)...)
 	var read summary
 	data, err := os.ReadFile(s.CachePath(SummaryCache))
 	intact := err == nil && len(data) > 8 && binary.NativeEndian.Uint64(data) == xxhash.Sum64(data[8:])
@@ -82,7 +85,7 @@ func (s *Snapshot) summarize(sum *summary, chunks []index.Chunk, take func([][]*
 				r = s.Read(r.Passage)
 			}
 			if take != nil {
-				r.Prepare()
+				r.Weigh(replyAfter(passages, i))
 			}
 			readings = append(readings, r)
 		}
@@ -99,6 +102,22 @@ func (s *Snapshot) summarize(sum *summary, chunks []index.Chunk, take func([][]*
 	}
 }
 
+// replyAfter returns what the assistant answered to a user's turn, if the same chunk holds that.
+func replyAfter(passages []archive.Passage, at int) string {
+	const lookedAhead = 60
+	prompt := &passages[at]
+	for i := at + 1; prompt.Role == archive.User && i < min(len(passages), at+lookedAhead); i++ {
+		switch p := &passages[i]; {
+		case p.Session != prompt.Session || p.Line == prompt.Line:
+		case p.Role == archive.Assistant:
+			return p.Body()
+		case p.Role == archive.User:
+			return ""
+		}
+	}
+	return ""
+}
+
 func summaryOf(readings []*consolidate.Reading, firstLine int, taken bool) *chunkSummary {
 	c := &chunkSummary{Taken: taken}
 	add := func(occurrence string, line int, derived bool) {
@@ -110,7 +129,9 @@ func summaryOf(readings []*consolidate.Reading, firstLine int, taken bool) *chun
 		for _, s := range r.Sentences {
 			add(s.Occurrence.ID, s.Line(), s.Lasting != "")
 		}
-		if p := r.Passage; p.Record != nil {
+		p := r.Passage
+		c.Unweighed = c.Unweighed || p.Event != nil && isGuess(p.Event) || p.Record != nil && p.Record.Origin == archive.Derived && p.Record.Strength == 0
+		if p.Record != nil {
 			add(p.Record.Occurrence, p.Line, p.Record.Origin == archive.Derived)
 		} else if p.Event != nil && p.Event.Kind == archive.Purge {
 			for _, occurrence := range p.Event.Occurrences {

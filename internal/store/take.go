@@ -5,32 +5,35 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
-	"memfs/internal/dates"
 	"memfs/internal/text"
 )
 
-// Take adds the rows for a passage: its lasting statements, and what it corrects or contradicts.
+// Take adds the rows for a passage: its lasting statements, and what it changes, contradicts or wants forgotten.
 // previous, if set, returns what its speaker said just before, or nil.
 func (d *Draft) Take(r *consolidate.Reading, previous func() *consolidate.Reading) {
-	p := r.Passage
+	p := r.Weigh("").Passage
 	if len(r.Sentences) == 0 || d.TurnPurged(p.Turn) {
 		return
 	}
-	corrected := r.IsUsers() && d.isNew(r) && d.correct(r, previous)
+	past, isNew := d.pastOf(p, previous), r.IsUsers() && d.isNew(r)
+	replaced := r.IsUsers() && d.takeChanges(r.Changes(past), isNew)
 	for _, s := range r.Sentences {
 		if s.Lasting == "" {
 			continue
 		}
-		if row, isNew := d.RowFor(s, false); isNew && !corrected {
+		if row, added := d.lastingRow(s); (added || isNew && row != nil) && !replaced {
 			d.noteRival(row, p)
 		}
 	}
-	if p.Record != nil && !corrected {
+	if p.Record != nil && !replaced {
 		d.noteRival(p.Record, p)
+	}
+	if isNew && !replaced {
+		d.takeRequest(r.Unwanted(past))
 	}
 	// A model's diary entry was held against its own project only. A row keeps consolidate from trying the others.
 	if !d.AllProjects && archive.IsDiary(p.Path) && r.MayCorrect() && !d.hasRecord(p) {
-		d.RowFor(r.Sentences[0], false)
+		d.RowFor(r.Sentences[0])
 	}
 }
 
@@ -38,7 +41,7 @@ func (d *Draft) Take(r *consolidate.Reading, previous func() *consolidate.Readin
 func (d *Draft) TakeEntry(r *consolidate.Reading, session string) {
 	d.Take(r, nil)
 	for i := 0; session != "" && i < len(r.Sentences); i++ {
-		if row, _ := d.RowFor(r.Sentences[i], false); slices.Contains(d.NewRecords, row) {
+		if row, _ := d.RowFor(r.Sentences[i]); slices.Contains(d.NewRecords, row) {
 			row.Session = session
 		}
 	}
@@ -115,7 +118,11 @@ func (d *Draft) sayAgain(o consolidate.Occurrence, project string) bool {
 }
 
 // RowFor returns the row of a sentence, making it if need be. It is nil for a sentence that was purged.
-func (d *Draft) RowFor(s consolidate.Sentence, everywhere bool) (row *archive.Record, isNew bool) {
+func (d *Draft) RowFor(s consolidate.Sentence) (row *archive.Record, isNew bool) {
+	return d.rowAs(s, s.Row)
+}
+
+func (d *Draft) rowAs(s consolidate.Sentence, made func() *archive.Record) (row *archive.Record, isNew bool) {
 	if row = d.rowOf(s); row != nil {
 		return row, false
 	}
@@ -125,139 +132,24 @@ func (d *Draft) RowFor(s consolidate.Sentence, everywhere bool) (row *archive.Re
 			return nil, false
 		}
 	}
-	row = s.Row(everywhere)
+	row = made()
 	d.Add(row)
 	return row, true
 }
 
-// Earlier finds passages like a text that the speaker of a passage may correct.
-func (f *Filter) Earlier(like string, p *archive.Passage) []archive.Passage {
-	const searched = 12
-	return f.similar(like, searched, f.within(p.Project).Projects, f.reachesAll(p))
-}
-
-// reachesAll reports whether words can be about any project: they are the person's own, and said in none.
-// A session speaks only of what it can see.
-func (f *Filter) reachesAll(p *archive.Passage) bool {
-	return f.AllProjects && p.Project == "" && !archive.IsDialogue(p.Path)
-}
-
-// Holds reports whether a sentence is not retired.
-func (f *Filter) Holds(s consolidate.Sentence) bool { return f.ledger.Retirement(s.Occurrence) == nil }
-
-func (d *Draft) correct(r *consolidate.Reading, previous func() *consolidate.Reading) (corrected bool) {
-	ledger := d.within(r.Passage.Project)
-	past := consolidate.Past{
-		Voices: d.voices(), Previous: previous, Live: d.timing == Live && r.Passage.Turn == "",
-		Similar: func(like string) []archive.Passage { return d.Earlier(like, r.Passage) },
-		Holds:   func(o consolidate.Occurrence) bool { return ledger.Retirement(o) == nil },
+// lastingRow is RowFor, and gives a second row to a sentence whose first does not say that it lasts.
+// That one keeps the first's id and scope, so that it stays pinned or forgotten.
+func (d *Draft) lastingRow(s consolidate.Sentence) (row *archive.Record, isNew bool) {
+	row, isNew = d.RowFor(s)
+	if row == nil || row.Origin != archive.Derived || row.Lasts() || row.Strength > 0 && row.Type == archive.Proposal {
+		return row, isNew
 	}
-	for c := range r.Corrections(past) {
-		var olds []*archive.Record
-		for _, s := range c.Olds {
-			old, _ := d.RowFor(s, false)
-			if old != nil && !slices.ContainsFunc(olds, func(o *archive.Record) bool { return o.ID == old.ID }) {
-				olds = append(olds, old)
-			}
-		}
-		if len(olds) == 0 {
-			continue
-		}
-		corrected = true
-		by, isNew := d.RowFor(c.By, c.Plain && olds[0].Project == "") // it holds as widely as what it corrects
-		if isNew && by.SaidIn != "" {
-			consolidate.NarrowTo(by, olds[0].Fact)
-		}
-		for _, old := range olds {
-			switch {
-			case by == nil || by.ID == old.ID:
-			case c.Plain:
-				d.Supersede(old, by, "")
-			default:
-				d.Conflict(old, by, "")
-			}
-		}
+	if consolidate.StatusAfter(d.Retirement(row)) == consolidate.Purged {
+		return nil, false
 	}
-	return corrected
-}
-
-// noteRival marks a conflict with a statement that differs in one value. Three or more such are a series.
-func (d *Draft) noteRival(row *archive.Record, p *archive.Passage) {
-	const longestSeries = 8
-	if row.Frame == "" || d.count(archive.FrameKey(row.Frame)) > longestSeries {
-		return
-	}
-	ledger := d.within(p.Project)
-	holds := func(r *archive.Record) bool { return ledger.Retirement(consolidate.OccurrenceOf(r)) == nil }
-	rivals := map[string]*archive.Record{}
-	for _, other := range d.Rows(archive.FrameKey(row.Frame)) {
-		inScope := d.reachesAll(p) || consolidate.InScope(other.Project, ledger.Projects...)
-		differs := consolidate.Normal(other.Fact) != consolidate.Normal(row.Fact)
-		if inScope && differs && holds(other) && !consolidate.SameValue(other.Fact, row.Fact) {
-			rivals[other.ID] = other
-		}
-	}
-	for _, rival := range rivals {
-		if len(rivals) == 1 && holds(row) {
-			d.Conflict(rival, row, "")
-		}
-	}
-}
-
-// A step is a passage that is due, with the one that its speaker said before.
-type step struct {
-	reading, previous *consolidate.Reading
-	// last gives the position of the last copy of each sentence in the chunk, and position is this passage's.
-	last     map[string]int
-	position int
-}
-
-// takeInOrder goes by date, so that a chain of corrections is followed in the order in which it was made.
-func (d *Draft) takeInOrder(chunks [][]*consolidate.Reading) {
-	var steps []step
-	for _, readings := range chunks {
-		var previous *consolidate.Reading
-		last := map[string]int{}
-		for i, r := range readings {
-			if d.inRetiredSection(r.Passage.Path, r.Passage.Line) {
-				continue
-			}
-			steps = append(steps, step{reading: r, position: i})
-			if r.Follows(previous) {
-				steps[len(steps)-1].previous = previous
-			}
-			if role := r.Passage.Role; role != archive.Assistant && role != archive.Tool && !r.Passage.IsQuoted() {
-				previous = r
-			}
-			for j := 0; r.IsUsers() && j < len(r.Sentences); j++ {
-				if _, repeated := last[r.Sentences[j].Occurrence.ID]; repeated {
-					steps[len(steps)-1].last = last
-				}
-				last[r.Sentences[j].Occurrence.ID] = i
-			}
-		}
-	}
-	when := map[*consolidate.Reading]string{}
-	for _, s := range steps {
-		when[s.reading] = s.reading.Passage.When()
-	}
-	slices.SortStableFunc(steps, func(a, b step) int { return dates.Compare(when[a.reading], when[b.reading]) })
-	for _, s := range steps {
-		d.timing = Timing(d.changesBack(s))
-		d.Take(s.reading, func() *consolidate.Reading { return s.previous })
-	}
-	d.timing = Replayed
-}
-
-// changesBack recognises a sentence that is written again on one day, below the one that superseded it.
-// The two copies are one occurrence, so only their order tells which holds.
-func (d *Draft) changesBack(s step) bool {
-	return s.last != nil && slices.ContainsFunc(s.reading.Sentences, func(sentence consolidate.Sentence) bool {
-		e := d.ledger.Retirement(sentence.Occurrence)
-		if e == nil || e.Kind != archive.Supersede || e.Reason != "" || s.last[sentence.Occurrence.ID] != s.position {
-			return false
-		}
-		position, inChunk := s.last[e.ByOccurrence]
-		return inChunk && position < s.position
-	})
+	second := s.Row()
+	second.Occurrence, second.Session = row.Occurrence, row.Session
+	second.ID, second.Project, second.SaidIn = row.ID, row.Project, row.SaidIn
+	d.Add(second)
+	return second, true
 }

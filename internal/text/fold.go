@@ -111,3 +111,14 @@ func LowerASCII(s string) string {
 	}
 	return string(lower)
 }
+
+// IsDigit reports whether a byte is one of 0 to 9.
+func IsDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+// NumberEnd returns where the number at s[i] ends: 1,650.50 or 10:30.
+func NumberEnd(s string, i int) int {
+	for i < len(s) && (IsDigit(s[i]) || strings.IndexByte(".,:", s[i]) >= 0 && i+1 < len(s) && IsDigit(s[i+1])) {
+		i++
+	}
+	return i
+}

@@ -123,3 +123,37 @@ func Cut(s string, limit int) string {
 	}
 	return s[:limit]
 }
+
+// Clauses splits a sentence at commas, semicolons, colons and dashes, and at the spaces that Chinese is typed with in their place.
+func Clauses(s string) (clauses []Span) {
+	start, previous := 0, rune(0)
+	cut := func(end, next int) {
+		if span := (Span{start, end}).Trim(s); span.End > span.Start {
+			clauses = append(clauses, span)
+		}
+		start = next
+	}
+	for i, r := range s {
+		after := i + utf8.RuneLen(r)
+		next, _ := utf8.DecodeRuneInString(s[min(after, len(s)):])
+		switch r {
+		case '，', '；', '：', '—':
+			cut(i, after)
+		case ',', ';', ':':
+			if next == ' ' || IsCJK(next) || IsCJK(previous) {
+				cut(i, after)
+			}
+		case '-', '–':
+			if previous == ' ' && next == ' ' {
+				cut(i, after)
+			}
+		case ' ':
+			if IsCJK(previous) && IsCJK(next) {
+				cut(i, after)
+			}
+		}
+		previous = r
+	}
+	cut(len(s), len(s))
+	return clauses
+}

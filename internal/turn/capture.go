@@ -56,6 +56,9 @@ func (t *turn) capture(row archive.Turn) ([]archive.Passage, error) {
 	}
 	now := t.store.Now()
 	row.Time, row.Session, row.Host, row.Context = now.Format(archive.TimeLayout), t.Session, t.Host, s.Compactions
+	if row.Branch = t.place.Branch; row.Speaker == "user" {
+		row.Dir = t.place.Dir
+	}
 	encoded := archive.Encode(t.store.Scoped(row, t.place.Name))
 	var log string
 	err := t.store.WriteSoon(t.ctx, func(w archive.Writer) (err error) {

@@ -14,7 +14,7 @@ func (t *turn) deliver() error {
 	s, settings := t.session, t.store.Settings
 	owed, newTone := s.Owed != "" && t.Kind != ToolReturned, t.tone != s.Tone && t.tone != ""
 	opening := len(t.opening)
-	offers := slices.Concat(t.opening, t.identity, t.answerOffers())
+	offers := slices.Concat(t.opening, t.identity, t.changing, t.answerOffers())
 	markRepeats(offers, s.Shown)
 
 	message := protocol.Message{Language: cmp.Or(t.language, settings.Language, "en")}

@@ -51,6 +51,8 @@ type ExplainedCandidate struct {
 	Score float64 `json:"score"`
 	// Cut is why it was no answer, or "".
 	Cut string `json:"cut"`
+	// Through says which words of the prompt it matched by near ones.
+	Through []recall.Through `json:"through,omitempty"`
 	// Shares and GateShares are what each feature added to Score and to the gate's odds, the largest first.
 	Shares     []recall.Share `json:"features"`
 	GateShares []recall.Share `json:"gate_features,omitempty"`
@@ -80,7 +82,7 @@ func (t *turn) explain(offers []offer) error {
 			hit := v.Candidates[j]
 			shares, gateShares := recall.DefaultModel().Shares(hit)
 			part.Candidates = append(part.Candidates, ExplainedCandidate{
-				hit.ID, hit.Path, hit.Line, text.Cut(hit.Text, explainedText), hit.Score, v.Cut[j], shares, gateShares,
+				hit.ID, hit.Path, hit.Line, text.Cut(hit.Text, explainedText), hit.Score, v.Cut[j], hit.Through, shares, gateShares,
 			})
 		}
 		e.Parts = append(e.Parts, part)

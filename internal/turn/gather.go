@@ -37,6 +37,15 @@ func (t *turn) gatherPinned(f *store.Filter) {
 	}
 }
 
+func (t *turn) gatherChanging(draft *store.Draft) {
+	for _, id := range draft.MayChange {
+		if o, ok := recordOffer(draft.Filter, id, ""); ok && !t.session.HasInContext(o.passage) {
+			o.MayChange = true
+			t.changing = append(t.changing, o)
+		}
+	}
+}
+
 // recordOffer offers a record by itself, if it holds and may be seen.
 func recordOffer(f *store.Filter, id, label string) (offer, bool) {
 	hit, ok := f.ShowRecord(id)

@@ -55,7 +55,7 @@ func offersOf(hit recall.Hit, label string) (offers []offer) {
 }
 
 func offerOf(hit recall.Hit, label string) offer {
-	item := protocol.Item{ID: hit.ID, Text: hit.Text, Conflicts: hit.Conflicts}
+	item := protocol.Item{ID: hit.ShownID(), Text: hit.Text, Conflicts: hit.Conflicts, Meant: hit.Meant, Ended: hit.Ended, Follows: hit.Follows}
 	o := offer{Item: item, passage: &hit.Passage, ids: []string{hit.ID}}
 	for _, r := range hit.Records {
 		o.ids = append(o.ids, r.ID)
@@ -64,9 +64,6 @@ func offerOf(hit recall.Hit, label string) offer {
 		if r.Type != archive.Fact && label == "" {
 			label = r.Type
 		}
-	}
-	if len(hit.Records) == 1 {
-		o.ID = hit.Records[0].ID
 	}
 	if hit.Probability != nil {
 		label = strings.TrimSpace(fmt.Sprintf("%s p=%.2f", label, *hit.Probability))

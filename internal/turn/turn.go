@@ -45,6 +45,8 @@ type gathered struct {
 	// opening is what a new or compacted context is owed. It and the rest are best first.
 	opening, identity, pinned []offer
 	answers                   store.Answers
+	// changing are the records that the prompt may change, though not plainly enough to retire them.
+	changing []offer
 	// sources are the memories in each hit of the answers, by its id.
 	sources map[string][]consolidate.Known
 	// tone is the one that the mood sets now.
@@ -171,6 +173,7 @@ func (t *turn) answerPrompt() error {
 			return t.gatherOpening(f)
 		}
 		t.gatherPinned(f)
+		t.gatherChanging(draft)
 		return errors.Join(t.gatherOpening(f), t.gatherAnswers(f))
 	})
 	if said != nil {

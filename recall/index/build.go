@@ -7,8 +7,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
+
 	"memfs/archive"
 	"memfs/internal/dates"
+	"memfs/internal/meaning"
 	"memfs/internal/text"
 )
 
@@ -128,6 +131,9 @@ func (b *builder) addPassage(p *archive.Passage, j *job) {
 		Sum: p.Sum(), Time: p.Time, Project: ProjectHash(p.Project), Role: p.Role, Form: p.Form, masked: p.Place.Masked,
 		offset: uint32(p.Place.Offset), size: uint32(p.Place.Size), piece: uint32(p.Place.Piece), line: uint32(p.Line) - j.chunk.Line,
 	}
+	if p.Session != "" {
+		doc.Session = uint32(xxhash.Sum64String(p.Session))
+	}
 	for _, key := range p.Keys {
 		b.note(key)
 	}
@@ -139,7 +145,12 @@ func (b *builder) addPassage(p *archive.Passage, j *job) {
 		if j.chunk.Passages++; text.HasCJK(text.Cut(p.Body(), 24)) {
 			j.chunk.Chinese++
 		}
+		j.chunk.LastDay = max(j.chunk.LastDay, p.Time.Day)
 		j.chunk.TextBytes += uint32(len(p.Body()))
+	}
+	if p.Record != nil && p.Record.Lasts() {
+		b.tokens = b.tokenizer.Append(b.tokens[:0], p.Record.Quote)
+		doc.Meaning, doc.Weight = new(meaning.Of(b.tokens)).Code(), uint8(p.Record.Weight())
 	}
 	doc.check = doc.checksum()
 	b.docs, b.sketches = append(b.docs, doc), append(b.sketches, sketchOf(p))
@@ -154,7 +165,11 @@ func (b *builder) addText(p *archive.Passage, doc *Doc) {
 	if p.Labels != b.labels {
 		b.labels, b.labelTokens = p.Labels, b.tokenizer.Append(b.labelTokens[:0], p.Labels)
 	}
+	labelled := len(b.tokens) + len(b.labelTokens)
 	b.tokens = b.tokenizer.Append(append(b.tokens, b.labelTokens...), p.Body())
+	if p.Role != archive.Tool {
+		doc.Meaning = new(meaning.Of(b.tokens[labelled:])).Code()
+	}
 	for _, token := range b.tokens {
 		b.note(token.Term)
 	}

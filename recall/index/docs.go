@@ -11,28 +11,38 @@ import (
 
 	"memfs/archive"
 	"memfs/internal/dates"
+	"memfs/internal/meaning"
 	"memfs/internal/text"
 )
 
 // A Doc is what the index keeps of a passage: enough to rank it and read it again, and none of its text.
 type Doc struct {
-	Sum  uint64
-	Time dates.Stamp
+	Sum uint64
+	// Meaning is that of the text or, for a lasting record, of its quote.
+	Meaning meaning.Code
+	Time    dates.Stamp
 	// Speaker is the first term of the speaker's name, and Project the hash of the project's; 0 for none.
 	Speaker, Project uint32
+	// Session is the hash of the session's id.
+	Session uint32
+	_       uint32
 	// offset and line count from the start of the chunk, which can move without being indexed again.
 	offset, size, line uint32
 	piece              uint32
 	Role               archive.Role
 	Form               archive.Form
 	masked             bool
-	_                  byte
-	check              uint32
+	// Weight is that of a record.
+	Weight uint8
+	check  uint32
 }
 
 func (d *Doc) checksum() uint32 {
 	return checksum(asBytes(unsafe.Slice(d, 1))[:docBytes-checksumBytes], 1)
 }
+
+// IsInRowOf reports whether two passages that stand close are pieces of one row.
+func (d *Doc) IsInRowOf(other *Doc) bool { return d.line == other.line && d.size == other.size }
 
 // ProjectHash returns the Project of a Doc in the named project.
 func ProjectHash(project string) uint32 {

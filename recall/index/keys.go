@@ -12,10 +12,16 @@ import (
 // Keyed returns the passages that carry a key, in the order of their paths and lines. If there are more than
 // limit, it returns the last ones, which in dated logs are the latest. A limit of 0 means all.
 func (ix *Index) Keyed(key text.Term, limit int) ([]archive.Passage, error) {
-	postings, err := ix.Find(key)
-	if err != nil || len(postings) == 0 {
-		return nil, err
+	numbers, err := ix.numbersOf(key, limit)
+	passages := make([]archive.Passage, 0, len(numbers))
+	for i := 0; i < len(numbers) && err == nil; i++ {
+		passages, err = ix.appendPassage(passages, numbers[i])
 	}
+	return passages, err
+}
+
+func (ix *Index) numbersOf(key text.Term, limit int) ([]int, error) {
+	postings, err := ix.Find(key)
 	type place struct {
 		order  uint64
 		number int
@@ -32,13 +38,35 @@ func (ix *Index) Keyed(key text.Term, limit int) ([]archive.Passage, error) {
 	if limit > 0 {
 		places = places[max(0, len(places)-limit):]
 	}
-	passages := make([]archive.Passage, 0, len(places))
-	for _, at := range places {
-		if passages, err = ix.appendPassage(passages, at.number); err != nil {
-			return nil, err
-		}
+	numbers := make([]int, len(places))
+	for i, at := range places {
+		numbers[i] = at.number
 	}
-	return passages, nil
+	return numbers, err
+}
+
+// A Numbered is a Doc with its passage's number.
+type Numbered struct {
+	Number int
+	Doc
+}
+
+// KeyedDocs is Keyed without reading any text.
+func (ix *Index) KeyedDocs(key text.Term, limit int) (found []Numbered, err error) {
+	numbers, err := ix.numbersOf(key, limit)
+	found = make([]Numbered, 0, len(numbers))
+	var chunk Range
+	var docs []Doc
+	for i := 0; i < len(numbers) && err == nil; i++ {
+		number := numbers[i]
+		if number < chunk.Start || number >= chunk.End {
+			at := ix.chunkNumber(number)
+			chunk = ix.Range(at)
+			docs, err = ix.Docs(at)
+		}
+		found = append(found, Numbered{number, docs[number-chunk.Start]})
+	}
+	return found, err
 }
 
 // EachKeyed visits the passages that carry a key, in no order and without holding them all.

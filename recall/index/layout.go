@@ -38,6 +38,25 @@ func (ix *Index) LayoutOf(path string) (Layout, error) {
 	return layout, nil
 }
 
+// Step returns the passage after another in its file or, with a step of -1, the one before.
+func (ix *Index) Step(number, step int) (next int, found bool) {
+	at := ix.chunkNumber(number)
+	if within := ix.Range(at); number+step >= within.Start && number+step < within.End {
+		return number + step, true
+	}
+	from := &ix.chunks[at]
+	for i := range ix.chunks {
+		switch c := &ix.chunks[i]; {
+		case c.File != from.File || c.Count == 0:
+		case step > 0 && c.Offset == from.Offset+from.Size:
+			return ix.Range(i).Start, true
+		case step < 0 && c.Offset+c.Size == from.Offset:
+			return ix.Range(i).End - 1, true
+		}
+	}
+	return 0, false
+}
+
 // Position returns where in a layout the last passage stands that starts at or before a line.
 func (ix *Index) Position(layout Layout, line int) (position int, err error) {
 	next := sort.Search(len(layout), func(i int) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"memfs/archive"
+	"memfs/internal/dates"
 )
 
 // version changes with the layout, and with anything that makes the same file give other passages or terms.
@@ -29,6 +30,9 @@ type chunk struct {
 	// Of what can be recalled: how many passages, how many of them in Chinese, and their size.
 	Passages, Chinese uint16
 	TextBytes         uint32
+	// LastDay is the latest date of its passages.
+	LastDay dates.Day
+	_       uint32
 }
 
 func (c *chunk) bounds() archive.Bounds {

@@ -10,14 +10,11 @@ import (
 //go:embed tables/simplified.txt
 var Simplified string
 
-// The other tables have a sorted line "word<TAB>value" for each Simplified Chinese word or English stem.
-// They are searched in place, because loading one would cost more than a whole prompt may.
-var (
-	//go:embed tables/usage.txt
-	usage string
-	//go:embed tables/translations.txt
-	translations string
-)
+// usage has a sorted line "word<TAB>value" for each Simplified Chinese word or English stem.
+// It is searched in place, because loading it would cost more than a whole prompt may.
+//
+//go:embed tables/usage.txt
+var usage string
 
 // Find returns a word's value in a table of that form.
 func Find(table, word string) (value string, ok bool) {
@@ -59,10 +56,4 @@ func Usage(word string) (Use, bool) {
 		return Use{}, false
 	}
 	return Use{Part: value[0], Rarity: int(value[1] - 'a')}, true
-}
-
-// Translations returns the usual words for it in the other language.
-func Translations(word string) []string {
-	value, _ := Find(translations, word)
-	return strings.Fields(value)
 }

@@ -100,7 +100,7 @@ func (w *world) machine() *machine { return w.machines[rapid.IntRange(0, 1).Draw
 func (w *world) newFact(m *machine, project string) (*fact, string) {
 	f := &fact{thing: things[len(w.facts)%len(things)] + strings.Repeat("x", len(w.facts)/len(things)), label: w.next("q%dz"), project: project}
 	w.facts, m.has[f.label] = append(w.facts, f), true
-	return f, fmt.Sprintf("The %s is tagged %s.", f.thing, f.label)
+	return f, fmt.Sprintf("Remember that the %s is tagged %s.", f.thing, f.label)
 }
 
 func (w *world) hook(m *machine, e memfs.Event) string {

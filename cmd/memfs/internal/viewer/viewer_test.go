@@ -144,7 +144,7 @@ func TestPagesHoldEverythingOnce(t *testing.T) {
 		if i%7 == 0 {
 			fmt.Fprintf(&diary, "## 2026-03-%02d\n\n", i/7+1)
 		}
-		fmt.Fprintf(&diary, "We decided to call batch %c%c%c done.\n\n", 'a'+i%26, 'k'+i/26, 'z')
+		fmt.Fprintf(&diary, "Remember that batch %c%c%c is done.\n\n", 'a'+i%26, 'k'+i/26, 'z')
 	}
 	f := start(t, map[string]string{"diary.md": diary.String()})
 	f.api("consolidate", "{}")

@@ -8,6 +8,7 @@ import { formatSigned, t, term } from "./language.js";
 /** A feature belongs to the first family that matches its name. */
 const patterns = Object.entries({
   agreement: /_best$/,
+  meaning: /meaning|^near_(record|words)|^nearest_word/,
   answer: /_meets_|^answers_question|^time_words/,
   date: /date|^on_the_day|^in_the_|^soon_|^newest/,
   speaker: /speaker|assistant|_user$|_person$/,

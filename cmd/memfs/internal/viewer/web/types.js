@@ -36,6 +36,7 @@
  * @property {string} [project]
  * @property {MemoryRecord[]} [records]
  * @property {string[]} [conflicts]
+ * @property {{word: string, through: string}[]} [through]
  *
  * @typedef {{feature: string, share: number}} Share
  * @typedef {Hit & {matches: [number, number][], features: Share[] | null}} RankedHit

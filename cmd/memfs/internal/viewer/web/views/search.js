@@ -50,10 +50,11 @@ function highlighted({ text, matches }) {
  * @param {boolean} given
  */
 function result(hit, given) {
+  const through = (hit.through ?? []).map((pair) => t("search.through", pair));
   return h(
     "li",
     { class: given ? "card row given" : "card row" },
-    opener(hit, h("p", { class: "text" }, highlighted(hit)), meta(given && badge(t("search.given"), "given"), hitBadges(hit), whereAndWhen(hit))),
+    opener(hit, h("p", { class: "text" }, highlighted(hit)), meta(given && badge(t("search.given"), "given"), hitBadges(hit), whereAndWhen(hit), through)),
     hit.features && hit.features.length > 0 && reasons(hit.id, hit.score, hit.features),
   );
 }

@@ -1,0 +1,109 @@
+// Package lasting decides whether a sentence is worth keeping, as what type, and for whom.
+// It is a few linear models over words, cues and meaning, which `go run ./eval -only lasting -refit` fits.
+package lasting
+
+import (
+	_ "embed"
+	"math"
+	"slices"
+
+	"memfs/archive"
+	"memfs/internal/linear"
+)
+
+// A Head is one of the models.
+type Head int
+
+// The heads. A sentence lasts by what it says as a whole, plus what its most telling clause says.
+const (
+	WholeLasts Head = iota
+	ClauseLasts
+	ReplyTells
+	ClauseBelongs
+	IsPersonal
+	AsksToForget
+	// FirstTarget and FirstType are followed by one for each other Target and each other of Types.
+	FirstTarget
+	FirstType = FirstTarget + Head(Targets)
+	Heads     = FirstType + Head(len(Types))
+)
+
+// A Target is what a request to forget is about.
+type Target int
+
+// The targets.
+const (
+	LastMessage Target = iota
+	ThisMessage
+	Named
+	Targets
+)
+
+// Types are those that a statement can get.
+var Types = [...]string{archive.Fact, archive.Decision, archive.Constraint, archive.Preference}
+
+// A Model has the weights of each head in turn.
+type Model string
+
+// Shipped is the model that memfs uses.
+//
+//go:embed weights.bin
+var Shipped Model
+
+func (m Model) score(head Head, input linear.Input) float32 {
+	return linear.Weights(m[int(head)*linear.SizeWithValues:]).Score(input)
+}
+
+// Odds returns the log-odds that a sentence lasts.
+func (m Model) Odds(e Evidence) float32 {
+	best := float32(math.Inf(-1))
+	for _, clause := range e.Clauses {
+		best = max(best, m.score(ClauseLasts, clause))
+	}
+	return best + m.score(WholeLasts, e.Whole) + e.Prior
+}
+
+// ByReply returns what the reply adds to those odds.
+func (m Model) ByReply(e Evidence) float32 { return m.score(ReplyTells, e.Reply) }
+
+// Forget returns the log-odds that a sentence asks for something to be forgotten.
+func (m Model) Forget(e Evidence) float32 {
+	best := float32(math.Inf(-1))
+	for _, clause := range e.Clauses {
+		best = max(best, m.score(AsksToForget, clause))
+	}
+	return best
+}
+
+// Target returns what such a request is likeliest to be about.
+func (m Model) Target(e Evidence) Target {
+	return Target(m.likeliest(FirstTarget, int(Targets), e.Whole))
+}
+
+// Personal returns the log-odds that it is about the user, and so holds in every project.
+func (m Model) Personal(e Evidence) float32 { return m.score(IsPersonal, e.Whole) }
+
+// Type returns the likeliest of Types.
+func (m Model) Type(e Evidence) string { return Types[m.likeliest(FirstType, len(Types), e.Whole)] }
+
+func (m Model) likeliest(first Head, count int, input linear.Input) int {
+	scores := make([]float32, count)
+	for i := range scores {
+		scores[i] = m.score(first+Head(i), input)
+	}
+	return slices.Index(scores, slices.Max(scores))
+}
+
+// Statement returns the first and last clause of what lasts. It leaves out only those that are plainly a request
+// or an aside, since a quote that lacks a part is worse than one that is too long.
+func (m Model) Statement(e Evidence) (from, to int) {
+	const plainly = -2.5
+	from, to = 0, len(e.Clauses)-1
+	for from < to && m.score(ClauseBelongs, e.Clauses[to]) < plainly {
+		to--
+	}
+	for from < to && m.score(ClauseBelongs, e.Clauses[from]) < plainly {
+		from++
+	}
+	return from, to
+}

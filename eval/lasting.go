@@ -1,0 +1,166 @@
+package main
+
+import (
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/consolidate/lasting"
+	"memfs/internal/parallel"
+	"memfs/internal/text"
+)
+
+// A message is an example for package lasting.
+type message struct {
+	set         string
+	fold        int
+	text, reply string
+	lasts       bool
+	// statement is the part that lasts, and kind and scope are its. Each is "" if it was not labelled.
+	statement, kind, scope string
+	// forgets is the label of a request to forget.
+	forgets   string
+	weight    float32
+	sentences []labelled
+}
+
+// A labelled is a sentence of a message.
+type labelled struct {
+	text     string
+	evidence lasting.Evidence
+	lasts    bool
+	// belongs tells for each clause whether it is in the statement.
+	belongs []bool
+}
+
+func loadMessages(stories []story, prompts []prompt) (all []message) {
+	const always = -1
+	for i, row := range readTable("messages/*.lasting.tsv") {
+		all = append(all, message{set: "messages", fold: i % 10, text: row[0], statement: row[1], kind: row[2], scope: row[3], reply: row[4], lasts: true, weight: 1})
+		all = append(all, message{fold: always, text: row[5], weight: 0.3}, message{fold: always, text: row[6], weight: 0.3})
+	}
+	for i, row := range readTable("messages/*.passing.tsv") {
+		all = append(all, message{set: "messages", fold: i % 10, text: row[0], reply: row[1], weight: 1})
+	}
+	for _, row := range readTable("corrections/pairs.tsv") {
+		if row[0] != "beside" {
+			m := message{fold: always, text: row[2], reply: row[3], lasts: row[0] != "drop", weight: 0.7}
+			if !m.lasts {
+				m.forgets = "somehow"
+			}
+			all = append(all, m)
+		}
+	}
+	short := readTable("work/short.tsv") // twice, since a message of few words teaches few weights
+	for _, row := range slices.Concat(short, readTable("work/en-*.tsv"), readTable("work/zh.tsv"), readTable("work/notes.tsv"), short) {
+		m := message{set: "work", fold: foldOf(row[0], 10), text: strings.NewReplacer("⟦", "", "⟧", "").Replace(row[0]), weight: 1.5}
+		if _, marked, lasts := strings.Cut(row[0], "⟦"); lasts {
+			m.statement, _, _ = strings.Cut(marked, "⟧")
+			m.lasts, m.kind, m.scope = true, row[1], row[2]
+		}
+		all = append(all, m)
+	}
+	for i, row := range readTable("work/forget.tsv") {
+		all = append(all, message{set: "forget", fold: i % 5, text: row[1], forgets: strings.TrimPrefix(row[0], "none"), weight: 0.5})
+	}
+	// A statement lasts by itself too.
+	for _, m := range all {
+		if rest := strings.Replace(m.text, m.statement, "", 1); m.statement != "" && len(rest) > 3 {
+			all = append(all, message{fold: m.fold, text: m.statement, statement: m.statement, kind: m.kind, scope: m.scope, lasts: true, weight: 0.5})
+		}
+	}
+	for _, row := range readTable("corrections/pairs.tsv") {
+		all = append(all, message{fold: always, text: row[1], lasts: true, weight: 0.5})
+	}
+	for _, c := range loadCorrections("seen*.jsonl") {
+		for _, statement := range slices.Concat(c.Before, c.Others) {
+			all = append(all, message{fold: always, text: statement, lasts: true, weight: 0.5})
+		}
+	}
+	for _, c := range loadPasteCases() {
+		if c.other.End > 0 { // it may not be known for a paste
+			all = append(all, message{fold: always, text: c.other.Of(c.prompt), weight: 0.1})
+		}
+	}
+	for _, s := range stories {
+		for _, said := range s.said {
+			if s.set == "sessions" {
+				all = append(all, message{fold: s.fold, text: text.Cut(said.Reply, 600), weight: 0.05})
+			}
+			if said.Keep != nil || s.set == "prefeval" {
+				all = append(all, message{set: s.set, fold: s.fold, text: said.Say, reply: said.Reply, lasts: said.Keep == nil || *said.Keep, weight: 2.5})
+			}
+		}
+	}
+	for _, p := range prompts {
+		all = append(all, message{set: "off-topic", fold: p.fold, text: text.Cut(p.Text, 600), weight: 1})
+	}
+	return slices.DeleteFunc(parallel.Map(all, message.read), func(m message) bool { return len(m.sentences) == 0 && m.set == "" })
+}
+
+// read divides a message as a captured prompt is, and labels the sentences that the user typed.
+func (m message) read() message {
+	row := archive.ReadRow(archive.DialogueFolder+"log.jsonl", string(archive.Encode(archive.Turn{ID: "1", Speaker: "user", Text: m.text})))
+	row.Path = archive.DialogueFolder + "log.jsonl"
+	reader := lasting.NewReader(0)
+	for _, p := range row.Pieces() {
+		r := consolidate.Voices{}.Read(&p)
+		at, said := strings.Index(p.Text, m.statement), r.Message()
+		overlaps := func(start, end int) bool {
+			return at >= 0 && m.statement != "" && start < at+len(m.statement) && at < end
+		}
+		for i, s := range r.Sentences {
+			if !r.IsUsers() || !s.IsProse() {
+				continue
+			}
+			next := labelled{text: s.Text(), lasts: overlaps(s.Start, s.End), evidence: reader.EvidenceOf(said, i, m.reply)}
+			for _, clause := range next.evidence.Spans {
+				next.belongs = append(next.belongs, overlaps(s.Start+clause.Start, s.Start+clause.End))
+			}
+			m.sentences = append(m.sentences, next)
+		}
+	}
+	return m
+}
+
+// reportLasting measures each message with a model that was fitted without it, and without the rest of its story.
+func reportLasting(messages []message, misses bool) {
+	models := parallel.Map([]int{0, 1}, func(left int) lasting.Model {
+		return fitLasting(messages, func(m message) bool { return m.fold != left })
+	})
+	printHeader("What lasts", "Set", "Kept", "Worth keeping", "Others kept", "Right type", "Right scope")
+	for _, set := range []string{"messages", "work", ownStories, "everyday", "prefeval", "sessions", "off-topic"} {
+		var kept, worth, others, kind, scope fraction
+		for _, m := range messages {
+			if m.set != set || m.fold >= folds {
+				continue
+			}
+			model, found := models[m.fold], false
+			for _, s := range m.sentences {
+				odds := model.Odds(s.evidence) + max(model.ByReply(s.evidence), 0)*float32(one(m.reply != ""))
+				if odds >= consolidate.UsersOdds {
+					found = true
+					worth.add(m.lasts)
+				}
+				if s.lasts {
+					kind.add(model.Type(s.evidence) == m.kind)
+					scope.add(model.Personal(s.evidence) > 0 == (m.scope == "user"))
+				}
+			}
+			if m.lasts {
+				kept.add(found)
+			} else {
+				others.add(found)
+			}
+			if misses && found != m.lasts {
+				fmt.Printf("miss\t%s\t%t\t%.200q\n", set, m.lasts, m.text)
+			}
+		}
+		printRow(set, kept, worth, others, kind, scope)
+	}
+}
+
+func foldOf(text string, of uint32) int { return int(crc32.ChecksumIEEE([]byte(text)) % of) }

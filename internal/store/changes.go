@@ -1,0 +1,178 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/consolidate/change"
+	"memfs/internal/meaning"
+)
+
+// Earlier finds passages like a text that the speaker of a passage may correct.
+func (f *Filter) Earlier(like string, p *archive.Passage) []archive.Passage {
+	const searched = 8
+	return f.similar(like, searched, f.within(p.Project).Projects, f.reachesAll(p))
+}
+
+// reachesAll reports whether words can be about any project: they are the person's own, and said in none.
+// A session speaks only of what it can see.
+func (f *Filter) reachesAll(p *archive.Passage) bool {
+	return f.AllProjects && p.Project == "" && !archive.IsDialogue(p.Path)
+}
+
+// Holds reports whether a sentence is not retired.
+func (f *Filter) Holds(s consolidate.Sentence) bool { return f.ledger.Retirement(s.Occurrence) == nil }
+
+func (d *Draft) pastOf(p *archive.Passage, previous func() *consolidate.Reading) consolidate.Past {
+	ledger := sync.OnceValue(func() consolidate.Ledger { return d.within(p.Project) })
+	if previous != nil {
+		previous = sync.OnceValue(previous)
+	}
+	return consolidate.Past{
+		Voices: d.voices(), Previous: previous, Live: d.timing == Live && p.Turn == "",
+		Similar: func(like string) []archive.Passage { return d.Earlier(like, p) },
+		Nearest: func(v *meaning.Vector) []*archive.Record { return d.nearest(v, ledger().Projects) },
+		Holds:   func(o consolidate.Occurrence) bool { return ledger().Retirement(o) == nil },
+	}
+}
+
+// takeChanges adds the events for what a passage changes, and reports whether it replaces anything.
+// One that is not new may since have been overruled. If the first release took it, it may yet follow something.
+func (d *Draft) takeChanges(changes []consolidate.Change, isNew bool) (replaced bool) {
+	for _, c := range changes {
+		if row := d.rowOf(c.By); !isNew && (c.Relation == change.Repeats || !c.Old.Lasts() || row != nil && row.Strength > 0) {
+			continue
+		}
+		old, _ := d.RowFor(c.Old)
+		if old == nil || !d.stands(old) {
+			continue
+		}
+		by, _ := d.rowAs(c.By, func() *archive.Record { return rowOfChange(c, old) })
+		switch {
+		case by == nil || by.ID == old.ID || c.Relation == change.Repeats, !isNew && d.Retirement(by) != nil:
+		case c.Relation == change.Replaces && isNew:
+			d.Supersede(old, by, consolidate.Said)
+			replaced = true
+		default:
+			d.Follow(old, by)
+			if d.timing == Live && c.IsLikely() {
+				d.MayChange = append(d.MayChange, old.ID)
+			}
+		}
+	}
+	return replaced
+}
+
+func rowOfChange(c consolidate.Change, old *archive.Record) *archive.Record {
+	if c.Relation != change.Repeats && c.IsLikely() && (c.Relation == change.Replaces || old.Project == "") {
+		return c.By.RowInScopeOf(old)
+	}
+	row := c.By.Row()
+	if row.Origin != archive.Derived {
+		return row
+	}
+	row.Strength = max(row.Strength, consolidate.Weakest)
+	if c.Relation == change.Repeats && strings.EqualFold(row.Project, old.Project) {
+		row.ID = old.ID
+	}
+	return row
+}
+
+// Follow notes that a record is a later one on the subject of another, unless the two are linked already.
+func (d *Draft) Follow(old, by *archive.Record) {
+	linked := slices.ContainsFunc(d.ledger.Events(archive.HistoryKey(old.ID)), func(e *archive.Event) bool {
+		return e.Record == old.ID && e.By == by.ID && (e.Reason != "" || d.InForce(e))
+	})
+	if !linked {
+		d.link(&archive.Event{Kind: archive.Follow, Record: old.ID, Reason: consolidate.Said}, by)
+	}
+}
+
+// noteRival marks a conflict with a statement that gives another value for the same thing. Three or more are a series.
+func (d *Draft) noteRival(row *archive.Record, p *archive.Passage) {
+	const longestSeries = 8
+	if row.Frame == "" || d.count(archive.FrameKey(row.Frame)) > longestSeries {
+		return
+	}
+	ledger := d.within(p.Project)
+	holds := func(r *archive.Record) bool { return ledger.Retirement(consolidate.OccurrenceOf(r)) == nil }
+	rivals := map[string]*archive.Record{}
+	for _, other := range d.Rows(archive.FrameKey(row.Frame)) {
+		inScope := d.reachesAll(p) || consolidate.InScope(other.Project, ledger.Projects...)
+		inOneBreath := other.Turn != "" && other.Turn == row.Turn
+		if inScope && !inOneBreath && other.Lasts() && holds(other) && !consolidate.SameValue(other.Fact, row.Fact) {
+			rivals[other.ID] = other
+		}
+	}
+	for _, rival := range rivals {
+		if len(rivals) == 1 && holds(row) && !d.hadConflict(rival, row) {
+			d.Conflict(rival, row, consolidate.Said)
+		}
+	}
+}
+
+// hadConflict reports whether two records were ever in conflict. A person may have settled that.
+func (d *Draft) hadConflict(a, b *archive.Record) bool {
+	return slices.ContainsFunc(d.ledger.Events(archive.HistoryKey(a.ID)), func(e *archive.Event) bool {
+		return e.Kind == archive.Conflict && (e.By == b.ID || e.Record == b.ID)
+	})
+}
+
+// takeRequest forgets what a prompt asks to have forgotten, with the request and the replies to what it names.
+func (d *Draft) takeRequest(unwanted, request []consolidate.Sentence) {
+	var first *archive.Record
+	for _, s := range unwanted {
+		row, _ := d.RowFor(s)
+		if row == nil {
+			continue
+		}
+		first = cmp.Or(first, row)
+		state := d.State(row.ID)
+		occurrences := append(state.Occurrences(), d.replyTo(row)...)
+		// A "yes" or an "ok" is forgotten here only, and the same word elsewhere stays.
+		if !row.Lasts() && len(consolidate.GistOf(row.Quote).Words) < 2 {
+			continue
+		}
+		for _, same := range d.Twins(state) {
+			d.forgetAsAsked(&same.Record, same.Occurrences())
+		}
+		d.forgetAsAsked(row, occurrences)
+	}
+	for _, s := range request {
+		if row, _ := d.RowFor(s); row != nil && first != nil {
+			d.forgetRequest(row, first)
+		}
+	}
+}
+
+func (d *Draft) forgetAsAsked(r *archive.Record, occurrences []string) {
+	d.AddEvent(&archive.Event{
+		ID: d.derivedID(archive.Forget, r.Occurrence), Kind: archive.Forget, Record: r.ID,
+		Occurrences: occurrences, Words: WordsOf(r), Reason: consolidate.Said,
+	})
+}
+
+// replyTo returns the occurrences in the reply to a prompt that was little but a record's words.
+func (d *Draft) replyTo(r *archive.Record) (occurrences []string) {
+	const lookedAhead, longestShort = 8, 400
+	if r.Turn == "" || d.source(r) == nil || len(d.source(r).Text) > 2*len(r.Quote) {
+		return nil
+	}
+	prompt := d.source(r)
+	for _, p := range d.Around(prompt.Path, prompt.Line, 0, lookedAhead) {
+		switch {
+		case p.Session != r.Session || p.Line <= prompt.Line:
+		case p.Role == archive.User:
+			return occurrences
+		case p.Role == archive.Assistant && len(p.Text) <= longestShort:
+			for _, sentence := range archive.SentenceTexts(p.Body()) {
+				occurrences = append(occurrences, consolidate.OccurrenceID(&p, sentence))
+			}
+		}
+	}
+	return occurrences
+}
