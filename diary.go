@@ -72,7 +72,7 @@ func (m *Memory) OpenDiary(ctx context.Context) (string, error) {
 }
 
 func (m *Memory) appendDiary(ctx context.Context, entry string) (name string, err error) {
-	if name, err = m.store.Folder.Find(archive.DiaryNames); err != nil {
+	if name, err = m.store.Folder.Find(archive.DiaryNames[:]...); err != nil {
 		return "", err
 	}
 	if name == "" && cmp.Or(m.Settings.Language, config.Locale()) == "zh" {

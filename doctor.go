@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"memfs/archive"
 	"memfs/internal/advice"
 	"memfs/internal/config"
+	"memfs/internal/store"
 )
 
 // A Finding is one thing that Doctor saw, and what to do about it.
@@ -17,7 +19,7 @@ type Finding = advice.Finding
 
 // Doctor brings the index up to date, and checks it, the folder, the logs and the judge.
 func (m *Memory) Doctor(ctx context.Context) []Finding {
-	return slices.Concat(m.folderFindings(), m.indexFindings(ctx), m.logFindings(), m.secretFindings(ctx), m.projectFindings(ctx), m.judgeFindings())
+	return slices.Concat(m.folderFindings(), m.indexFindings(ctx), m.logFindings(), m.trustFindings(ctx), m.secretFindings(ctx), m.projectFindings(ctx), m.judgeFindings())
 }
 
 func (m *Memory) folderFindings() []Finding {
@@ -68,6 +70,20 @@ func (m *Memory) logFindings() (findings []Finding) {
 				"if they were meant to go, delete "+m.store.State.MarksDir()))
 	}
 	return findings
+}
+
+func (m *Memory) trustFindings(ctx context.Context) []Finding {
+	const fix = "if it is all your own, run `memfs trust`"
+	copies, err := store.Get(ctx, m.store, m.audience, func(f *store.Filter) ([]*archive.Event, error) { return f.Copies(), nil })
+	switch {
+	case err != nil:
+		return []Finding{advice.FindingOf("trust", err)}
+	case !m.store.State.IsTrusted():
+		return []Finding{advice.Notice.Finding("trust", "the folder was not made or installed here, so its instructions are only background", fix)}
+	case len(copies) > 0:
+		return []Finding{advice.Notice.Finding("trust", "the instructions that were imported from another copy are only background", fix)}
+	}
+	return nil
 }
 
 func (m *Memory) secretFindings(ctx context.Context) []Finding {

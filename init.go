@@ -19,6 +19,7 @@ func Init(dir, language string) (m *Memory, created []string, err error) {
 	if dir, err = ChooseDir(dir); err != nil {
 		return nil, nil, err
 	}
+	existing, _ := os.ReadDir(dir) // there may be no folder yet
 	if err := os.MkdirAll(dir, archive.PrivateFolder); err != nil {
 		return nil, nil, advice.Wrap(err, "choose a folder that you can write to", "")
 	}
@@ -46,5 +47,8 @@ func Init(dir, language string) (m *Memory, created []string, err error) {
 			created = append(created, file[0])
 		}
 	}
-	return m, created, nil
+	if len(existing) == 0 { // one that came with files may be someone else's
+		err = m.store.State.SetTrusted(true)
+	}
+	return m, created, err
 }

@@ -52,10 +52,7 @@ func (m *Memory) Recall(ctx context.Context, prompt string, options RecallOption
 	var given []consolidate.Known
 	err = m.store.Read(ctx, store.Unblocked, who, func(f *store.Filter) (err error) {
 		answers, err = f.Recall(prompt, nil)
-		result.Behind, given = f.Behind, nil
-		for i := 0; m.isModel() && i < len(answers.Hits); i++ {
-			given = append(given, f.Known(answers.Hits[i], consolidate.BearingAt(i))...)
-		}
+		result.Behind, given = f.Behind, m.givenIn(f, answers.Hits)
 		return err
 	})
 	if err == nil && m.JudgeEnabled() && !options.Local {
@@ -77,6 +74,7 @@ type SearchOptions struct {
 	Project string
 	// Retired also finds what was superseded or forgotten.
 	Retired bool
+	Only
 }
 
 // Search ranks the passages of all projects for a query. It has no gate, so the best may still be poor.
@@ -86,10 +84,25 @@ func (m *Memory) Search(ctx context.Context, query string, options SearchOptions
 	if !options.AsOf.IsZero() {
 		who.AsOf = dates.DayOf(options.AsOf)
 	}
-	return store.Get(ctx, m.store, who, func(f *store.Filter) (Result, error) {
-		hits, err := f.Search(query, recall.Options{Limit: cmp.Or(options.Limit, 10)})
+	only, err := m.parseOnly(options.Only)
+	if err != nil {
+		return Result{}, err
+	}
+	var given []consolidate.Known
+	result, err := store.Get(ctx, m.store, who, func(f *store.Filter) (Result, error) {
+		hits, err := f.Search(query, recall.Options{Limit: cmp.Or(options.Limit, 10), Only: only, ToolOutput: !m.isModel()})
+		given = m.givenIn(f, hits)
 		return Result{Hits: append([]Hit{}, hits...), Problems: f.Index.Problems()}, err
 	})
+	return result, errors.Join(err, m.noteKnown(ctx, given...))
+}
+
+// givenIn returns the memories in the hits that a model is about to be given.
+func (m *Memory) givenIn(f *store.Filter, hits []Hit) (given []consolidate.Known) {
+	for i := 0; m.isModel() && i < len(hits); i++ {
+		given = append(given, f.Known(hits[i], consolidate.BearingAt(i))...)
+	}
+	return given
 }
 
 // ItemsOf returns a hit as a model is shown it.
@@ -97,13 +110,21 @@ func ItemsOf(hit Hit) []protocol.Item { return turn.ItemsOf(hit) }
 
 // ParseDay reads a date as people write it (2026-06-30, "last March", 昨天) and returns the last day that it covers.
 func (m *Memory) ParseDay(date string) (time.Time, error) {
-	day := dates.ParseStamp(date).Day
-	if found := dates.Find(text.Fold(date), dates.DayOf(m.Now())); day == 0 && len(found) == 1 {
-		day = found[0].To
+	days, err := m.parseDays(cmp.Or(date, " "))
+	if err != nil {
+		return time.Time{}, err
 	}
-	if day == 0 {
-		return time.Time{}, fmt.Errorf("%q is not a clear date; write it as year-month-day", date)
-	}
-	year, month, dayOfMonth := day.Split()
+	year, month, dayOfMonth := days.To.Split()
 	return time.Date(year, time.Month(month), dayOfMonth, 23, 59, 59, 0, m.Now().Location()), nil
+}
+
+// parseDays returns no days for "".
+func (m *Memory) parseDays(date string) (dates.Range, error) {
+	if day := dates.ParseStamp(date).Day; day != 0 || date == "" {
+		return dates.Range{From: day, To: day}, nil
+	}
+	if found := dates.Find(text.Fold(date), dates.DayOf(m.Now())); len(found) == 1 {
+		return dates.Range{From: found[0].From, To: found[0].To}, nil
+	}
+	return dates.Range{}, fmt.Errorf("%q is not a clear date; write it as year-month-day", date)
 }

@@ -124,6 +124,9 @@ func (m *Memory) replace(ctx context.Context, id string, r *archive.Record, adju
 
 func (m *Memory) save(ctx context.Context, pace store.Pace, r *archive.Record, fill func(*store.Draft) error) (saved Saved, err error) {
 	err = m.store.Change(ctx, pace, m.audience, func(d *store.Draft) error {
+		if m.isModel() && !d.UserSaid(r) {
+			r.Wording = archive.ModelsWording
+		}
 		err := fill(d)
 		saved = Saved{ID: r.ID, Type: r.Type, Project: r.Project, Review: r.Review}
 		for _, e := range d.NewEvents {

@@ -1,7 +1,6 @@
 package memfs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -66,8 +65,9 @@ func (m *Memory) Explain(session string, limit int) ([]Explanation, error) {
 func (m *Memory) Tasks(ctx context.Context, session, cwd string) (tasks consolidate.Tasks, of string, err error) {
 	err = m.store.Read(ctx, store.Complete, m.current(), func(f *store.Filter) (err error) {
 		of, err = f.Session(session)
-		if session == "" {
-			of = cmp.Or(f.For(store.ModelIn(project.Of(cwd), "")).LatestSessions()...)
+		const lookedAt = 4 // the logs of one day are not in the order of time
+		if latest := f.For(store.ModelIn(project.Of(cwd), "")).LatestSessions(lookedAt); session == "" && len(latest) > 0 {
+			of = latest[0].Session
 		}
 		tasks = f.Tasks(of)
 		return err

@@ -85,6 +85,9 @@ func (m *Memory) Restore(ctx context.Context, id string, cascade bool) (Change, 
 			return advice.Errorf("edit its status or link in structured.jsonl, which memfs does not write",
 				"%s was retired in dsh-memory-core's own file", state.ID)
 		}
+		if state.Status == consolidate.Active {
+			d.Undo(state, archive.Keep)
+		}
 		for _, twin := range d.Twins(state) {
 			d.Undo(twin, archive.Forget)
 		}
@@ -110,6 +113,28 @@ func (m *Memory) Pin(ctx context.Context, id string, pinned bool) (Change, error
 			d.Undo(state, archive.Pin)
 		} else if !state.Pinned {
 			d.AddEvent(&archive.Event{Kind: archive.Pin, Record: state.ID})
+		}
+		return nil
+	})
+}
+
+// A Doubt is one record, or two with the later first, that may need putting right.
+type Doubt = store.Doubt
+
+// Review returns some doubtful records, possible changes and duplicates. One leaves the queue when it is kept,
+// pinned, forgotten, superseded or merged.
+func (m *Memory) Review(ctx context.Context, limit int) ([]Doubt, error) {
+	if _, err := m.store.Consolidate(ctx, false); err != nil {
+		return nil, err
+	}
+	return store.Get(ctx, m.store, m.current(), func(f *store.Filter) ([]Doubt, error) { return f.Doubts(limit), nil })
+}
+
+// Keep says that a record is right as it stands. It leaves the review, and counts for more in the brief. Restore undoes that.
+func (m *Memory) Keep(ctx context.Context, id string) (Change, error) {
+	return m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
+		if !slices.Contains(d.Marked(archive.Keep), state.ID) {
+			d.AddEvent(&archive.Event{Kind: archive.Keep, Record: state.ID})
 		}
 		return nil
 	})
@@ -185,6 +210,9 @@ func (m *Memory) mergedRecord(d *store.Draft, parts []consolidate.State) (*archi
 	}
 	r := m.savedRecord("merge", strings.Join(quotes, "\n"))
 	r.Type, r.Project = parts[len(parts)-1].Type, scope
+	for _, part := range parts {
+		r.Wording = cmp.Or(r.Wording, part.Wording)
+	}
 	consolidate.Describe(r)
 	r.ID = consolidate.RecordID(r.Fact, r.Project)
 	return r, nil

@@ -2,10 +2,12 @@ package archive
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"memfs/internal/shell"
 	"memfs/internal/text"
 )
 
@@ -83,6 +85,26 @@ func (p *Passage) quote(speaker string) {
 	p.Keys = p.Keys[:min(len(p.Keys), 2)]
 }
 
+// Call returns the tool of a tool's turn, and the first line of its input. The rest is mostly its output.
+func (p *Passage) Call() (tool, input, rest string) {
+	line, rest, _ := strings.Cut(p.Text, "\n")
+	tool, input, _ = strings.Cut(line, ": ")
+	return tool, input, rest
+}
+
+// Commands returns those that a reply shows, or that a tool ran.
+func (p *Passage) Commands() (commands []string) {
+	if p.Role == Assistant {
+		commands = shell.CommandsIn(p.Text)
+	} else if _, input, _ := p.Call(); p.Role == Tool && p.Speaker == "tool" {
+		commands = []string{input}
+	}
+	for i, command := range commands {
+		commands[i] = shell.Bare(command)
+	}
+	return commands
+}
+
 // TimeLayout is RFC 3339 with +00:00 for Z, since a Z time is read as having no place.
 const TimeLayout = "2006-01-02T15:04:05-07:00"
 
@@ -100,6 +122,7 @@ func (p *Passage) readTurn(scope, kind string) {
 	if scope == "session" {
 		p.Project = SessionScope(p.Session)
 	}
+	p.Failed = kind == FailureKind
 	p.Keys = []text.Term{TurnKey(p.Turn), SessionKey(p.Session)}
 	if p.Role == User || kind == TaskKind {
 		p.Keys = append(p.Keys, SaidInSessionKey(p.Session), SaidInProjectKey(p.Project))

@@ -50,8 +50,10 @@ func UndoKey(event string) text.Term { return text.Key("undo", event) }
 // EventKey finds the events of a kind.
 func EventKey(kind string) text.Term { return text.Key("event", kind) }
 
-// ConstraintKey finds a project's constraints.
-func ConstraintKey(project string) text.Term { return text.Key("constraint", strings.ToLower(project)) }
+// InstructionKey finds a project's constraints and preferences.
+func InstructionKey(project string) text.Term {
+	return text.Key("instruction", strings.ToLower(project))
+}
 
 // LastingKey finds a project's lasting records.
 func LastingKey(project string) text.Term { return text.Key("lasting", strings.ToLower(project)) }
@@ -73,3 +75,6 @@ func CoreKey() text.Term { return text.Key("core", "") }
 
 // CoreSuccessorKey finds the records of dsh-memory-core that supersede a record.
 func CoreSuccessorKey(id string) text.Term { return text.Key("link", id) }
+
+// CopiedKey finds the events that say of a session, an occurrence or a file that it came from another copy.
+func CopiedKey(what string) text.Term { return text.Key("copied", what) }

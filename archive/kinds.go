@@ -66,9 +66,9 @@ func HasEntries(name string) bool {
 	return IsDiary(name) || name == growthLogNames[0] || path.Base(name) == path.Base(growthLogNames[1])
 }
 
-// Find returns the diary or the identity by either of its names, in any letter case, at the top or where
+// Find returns the diary, the identity or the profile by any of its names, in any letter case, at the top or where
 // dsh-memory-core keeps it. Of several it takes the one last written to, a starter last of all, and of none "".
-func (f *Folder) Find(names [2]string) (found string, err error) {
+func (f *Folder) Find(names ...string) (found string, err error) {
 	var latest time.Time
 	for _, dir := range []string{".", "memory"} {
 		entries, err := ReadDirIfAny(f.Abs(dir))
@@ -77,7 +77,7 @@ func (f *Folder) Find(names [2]string) (found string, err error) {
 		}
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
-			if !slices.Contains(names[:], text.Fold(entry.Name())) {
+			if !slices.Contains(names, text.Fold(entry.Name())) {
 				continue
 			}
 			info, err := os.Stat(f.Abs(name))
@@ -94,4 +94,9 @@ func (f *Folder) Find(names [2]string) (found string, err error) {
 		}
 	}
 	return found, nil
+}
+
+// IsIdentity reports whether a file says who the agent is.
+func IsIdentity(name string) bool {
+	return slices.Contains(IdentityNames[:], strings.TrimPrefix(text.Fold(name), "memory/"))
 }

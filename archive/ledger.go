@@ -41,6 +41,9 @@ const (
 	FromSkill = "skill"
 )
 
+// ModelsWording marks a record that a model saved in words that the user did not say.
+const ModelsWording = "model"
+
 // A Record is a row of the ledger for one occurrence of a statement. docs/format.md describes the fields.
 type Record struct {
 	ID         string  `json:"id"`
@@ -69,6 +72,7 @@ type Record struct {
 	Tags       []string `json:"tags,omitempty"`
 	Aliases    []string `json:"aliases,omitempty"`
 	Review     string   `json:"review,omitempty"`
+	Wording    string   `json:"wording,omitempty"`
 }
 
 // Kinds of event.
@@ -81,6 +85,10 @@ const (
 	Accept    = "accept"
 	// Follow says that By is a later statement on the subject of Record.
 	Follow = "follow"
+	// Keep says that a record was looked at, and is right.
+	Keep = "keep"
+	// Copy names what came from another copy of the memory.
+	Copy = "copy"
 	// Upgrade says that the rows which the first release derived have been looked at again.
 	Upgrade = "upgrade"
 	// Link says that two names are one project's.
@@ -101,6 +109,7 @@ type Event struct {
 	Undoes       []string `json:"undoes,omitempty"`
 	Turns        []string `json:"turns,omitempty"`
 	Words        []string `json:"words,omitempty"`
+	Copied       []string `json:"copied,omitempty"`
 	Reason       string   `json:"reason,omitempty"`
 	Project      string   `json:"project,omitempty"`
 	Projects     []string `json:"projects,omitempty"`
@@ -171,6 +180,8 @@ func stringField(r *Record, e *Event, name string) *string {
 		return &r.Dir
 	case "frame":
 		return &r.Frame
+	case "wording":
+		return &r.Wording
 	case "review":
 		return &r.Review
 	case "event":
@@ -205,6 +216,8 @@ func listField(r *Record, e *Event, name string) *[]string {
 		return &e.Projects
 	case "undoes":
 		return &e.Undoes
+	case "copied":
+		return &e.Copied
 	case "turns":
 		return &e.Turns
 	case "words":
@@ -236,6 +249,9 @@ func (r *Record) Weight() int {
 // Lasts reports whether it is one of the user's lasting statements.
 func (r *Record) Lasts() bool { return r.Weight() > 1 }
 
+// IsInstruction reports whether it is of a type that says how things are to be done.
+func (r *Record) IsInstruction() bool { return r.Type == Constraint || r.Type == Preference }
+
 // FirstPlace is where a derived record's words stood when it was made. A turn has no line.
 func (r *Record) FirstPlace() (path string, line int) {
 	colon := strings.LastIndexByte(r.SourceID, ':')
@@ -265,7 +281,7 @@ func (r *Record) Passage() Passage {
 		r.Fact = secret.Mask(r.Fact)
 	}
 	r.Occurrence = cmp.Or(r.Occurrence, r.ID)
-	p := Passage{Record: r, Project: r.Project, Session: r.Session}
+	p := Passage{Record: r, Project: r.Project, Session: r.Session, Tags: r.Tags}
 	p.Keys = []text.Term{RecordKey(r.ID), OccurrenceKey(r.Occurrence)}
 	saved := r.Origin == Remembered || r.Origin == Imported || r.Origin == FromSkill
 	if saved || r.Origin == Derived && (r.SaidIn != "" || len(r.Aliases) > 0) {
@@ -278,8 +294,8 @@ func (r *Record) Passage() Passage {
 	if r.Type == Proposal {
 		p.Role = Assistant
 	}
-	if r.Type == Constraint {
-		p.Keys = append(p.Keys, ConstraintKey(r.Project))
+	if r.IsInstruction() {
+		p.Keys = append(p.Keys, InstructionKey(r.Project))
 	}
 	if r.Lasts() {
 		p.Time = dates.ParseStamp(r.EventTime)
@@ -319,6 +335,7 @@ func (e *Event) Passage() Passage {
 	add(LinkedKey, e.Projects...)
 	add(UndoKey, e.Undoes...)
 	add(TurnKey, e.Turns...)
+	add(CopiedKey, e.Copied...)
 	add(RetiredWordKey, e.Words...)
 	return p
 }

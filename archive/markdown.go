@@ -174,6 +174,7 @@ func (w *markdownWalk) add(span text.Span, form Form, lead string) {
 		}
 		p.Path, p.Line, p.Time, p.Role, p.Project, p.Labels = w.chunk.Path, line, stamp, w.role, w.note.project, here.labels
 		p.Place = Place{Offset: span.Start + piece.Start - w.dataStart, Size: len(raw), Masked: secret.Blanked(raw)}
+		p.Tags = w.note.tags
 		p.StartsSection, w.newSection = w.newSection, false
 		w.passages = append(w.passages, p)
 	}

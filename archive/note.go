@@ -19,6 +19,7 @@ type note struct {
 	stamp   dates.Stamp
 	within  dates.Day
 	labels  string
+	tags    []string
 	project string
 	hidden  bool
 	// clipped is set if it was taken from somewhere else, and conversation if its name says that it is one.
@@ -101,6 +102,9 @@ func (n *note) readFrontMatter(source string) (problem string) {
 		n.hidden = true
 	}
 	n.project = first("project")
+	for _, list := range append(values["tags"], values["tag"]...) {
+		n.tags = append(n.tags, strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(", #，", r) })...)
+	}
 	isClipping := func(tag string) bool { return folderKind(text.Fold(tag)) == "clipped" }
 	n.clipped = n.clipped || slices.ContainsFunc(values["tags"], isClipping) ||
 		strings.HasPrefix(cmp.Or(first("source"), first("url"), first("source_url")), "http") && !n.conversation

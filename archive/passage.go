@@ -59,6 +59,8 @@ type Passage struct {
 	Dir, Branch string
 	// Labels are the other words that find the passage: file name, headings, aliases, tags.
 	Labels string
+	// Tags are those of its note or row.
+	Tags []string
 	// StartsSection is set on the first passage under a heading, or of a session.
 	StartsSection bool
 	Place         Place
@@ -67,6 +69,8 @@ type Passage struct {
 	Turn    string
 	Context int
 	About   About
+	// Failed is set on a tool's turn that failed.
+	Failed bool
 	// Record or Event is set for a row of the ledger. Most of those have no Text, and are found by their Keys alone.
 	Record *Record
 	Event  *Event

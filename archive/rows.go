@@ -115,7 +115,10 @@ func ReadRow(name, raw string) Passage {
 			row.Dir = value.Str
 		case "branch":
 			row.Branch = value.Str
-		case "title", "topic", "tags", "aliases", "kw":
+		case "tags":
+			row.Tags = stringsOf(value)
+			labels = append(labels, row.Tags...)
+		case "title", "topic", "aliases", "kw":
 			labels = append(labels, stringsOf(value)...)
 		case "about":
 			about = value

@@ -16,6 +16,9 @@ var (
 	growthLogNames = [2]string{"growth/log.md", "生长/生长记录.md"}
 )
 
+// ProfileNames are those of the user's own page about themselves, in lower case.
+var ProfileNames = []string{"profile.md", "关于我.md", "user.md"}
+
 // Starters returns them all.
 func Starters() []Starter {
 	return []Starter{

@@ -38,7 +38,7 @@ type Change struct {
 }
 
 // IsLikely reports whether the later probably changes the earlier, whether or not that is plain.
-func (c Change) IsLikely() bool { return c.chance >= 0.7 }
+func (c Change) IsLikely() bool { return c.chance >= 0.75 }
 
 // MayCorrect reports whether the passage has any sign of taking something back.
 func (r *Reading) MayCorrect() bool {
@@ -59,11 +59,12 @@ func (r *Reading) Changes(past Past) (changes []Change) {
 			}
 		}
 		mayChange = mayChange && (stands || s.mayBeNews())
-		if !mayChange && !stands && adjacent == nil {
+		mayFollow := stands || s.mayBeNews() && r.reply != "" // the reply may say that it is a change
+		if !mayChange && !mayFollow && adjacent == nil {
 			continue
 		}
 		later := change.Of(s.Update(), r.reply)
-		if mayChange || stands {
+		if mayChange || mayFollow {
 			others = r.nearest(later, past)
 		}
 		if mayChange && searches < mostSearches {
@@ -86,8 +87,9 @@ func (s Sentence) Update() string {
 
 // mayBeNews reports whether a sentence that does not last by itself is worth holding against the past.
 func (s Sentence) mayBeNews() bool {
-	const longestRemark = 40
-	return s.odds >= leastToChange || s.mood == claims && len(s.reading.Passage.Text) <= longestRemark
+	const longestRemark, longestNews = 40, 400
+	size := len(s.reading.Passage.Text)
+	return s.odds >= leastToChange && size <= longestNews || s.mood == claims && size <= longestRemark
 }
 
 // CanCorrect lets a request through, since "make that Friday" and 把会议改到周五 are put as one.

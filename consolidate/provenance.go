@@ -38,7 +38,7 @@ func BearingAt(position int) Bearing { return max(Answer-Bearing(position), Offe
 
 // Add notes a memory.
 func (c *Context) Add(memory Known) {
-	const most = 100
+	const most = 160
 	if at := slices.IndexFunc(c.Memories, func(m Known) bool { return m.Record == memory.Record }); at >= 0 {
 		memory.Bearing = max(memory.Bearing, c.Memories[at].Bearing)
 		c.Memories = slices.Delete(c.Memories, at, at+1)

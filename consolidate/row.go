@@ -12,6 +12,11 @@ import (
 	"memfs/internal/text"
 )
 
+// OddsOf returns about the log-odds at which a row was made.
+func OddsOf(r *archive.Record) float32 { return float32(r.Weight()-Weakest) / strengthPerOdds }
+
+const strengthPerOdds = 1.5
+
 // mayWiden reports whether the sentence can hold beyond the project in which it was said.
 func (s Sentence) mayWiden() bool {
 	p := s.reading.Passage
@@ -62,7 +67,7 @@ func (s Sentence) Row() *archive.Record {
 	if s.Lasting == "" || s.reading.voice == assistant {
 		return row
 	}
-	row.Strength = min(max(int(s.odds*1.5)+Weakest, Weakest), Strongest)
+	row.Strength = min(max(int(s.odds*strengthPerOdds)+Weakest, Weakest), Strongest)
 	if s.statement.End > 0 {
 		requote(row, s.statement)
 	}

@@ -73,7 +73,8 @@ func readSentence(quote string) sentence {
 		if !ok || !cue.Is("opener") && !cue.Is("remember") || rest == "" {
 			break
 		}
-		if s.lower = rest; cue.Is("remember") {
+		isReminder := strings.HasPrefix(s.lower, "remember,") // "Remember, tests matter."
+		if s.lower = rest; cue.Is("remember") && !isReminder {
 			s.remember, s.fact = true, lastRunes(s.fact, utf8.RuneCountInString(rest))
 		} else if cue.Is("request") { // please
 			s.mood = requests

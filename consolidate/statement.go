@@ -7,13 +7,11 @@ package consolidate
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"sync"
 
 	"memfs/archive"
 	"memfs/consolidate/lasting"
-	"memfs/internal/dates"
 	"memfs/internal/text"
 )
 
@@ -66,12 +64,14 @@ func (r *Reading) Weigh(reply string) *Reading {
 	return r
 }
 
-// MayTell reports whether a weighed passage may tell something that holds, though not surely enough for a record.
-func (r *Reading) MayTell() bool {
-	const leastForClaim, leastForAny = -2, -0.5
-	return slices.ContainsFunc(r.Sentences, func(s Sentence) bool {
-		return s.odds >= leastForAny || s.mood == claims && s.odds >= leastForClaim
-	})
+// Odds returns the log-odds that a weighed sentence lasts.
+func (s Sentence) Odds() float32 { return s.odds }
+
+// MayTell reports whether it may tell something that holds, though not surely enough for a record.
+func (s Sentence) MayTell() bool {
+	const leastForClaim, leastForAny = -3, -1.5
+	hasAside := len(text.Clauses(s.quote)) > 1
+	return !s.forgets && (s.odds >= leastForAny && hasAside || s.mood == claims && s.odds >= leastForClaim)
 }
 
 func evidenceOf(message []lasting.Sentence, at int, reply string) lasting.Evidence {
@@ -82,43 +82,12 @@ func evidenceOf(message []lasting.Sentence, at int, reply string) lasting.Eviden
 
 // Message returns the sentences as package lasting reads them.
 func (r *Reading) Message() []lasting.Sentence {
+	const fewSentences = 5
 	message := make([]lasting.Sentence, len(r.Sentences))
 	for i, s := range r.Sentences {
-		message[i] = lasting.Sentence{Text: s.quote, Cues: s.cues, Form: s.form(), Prior: s.prior()}
+		message[i] = lasting.Sentence{Text: s.quote, Cues: s.cues, Form: s.form(), Prior: s.prior(len(message) > fewSentences)}
 	}
 	return message
-}
-
-// form tells sentences apart by their mood, and by whether they name a coming day, speak of their speaker, forbid,
-// or point at something at hand.
-func (s *sentence) form() int {
-	anyDay := dates.Date(2027, 1, 4)
-	isAhead := slices.ContainsFunc(dates.Meant(s.lower, anyDay), func(m dates.Mention) bool {
-		return m.From > anyDay && (m.Relative || m.AnyYear)
-	})
-	form, forbids := int(s.mood), s.cues.Has("prohibition")
-	if forbids {
-		form = int(requests)
-	}
-	for _, trait := range []bool{isAhead, s.cues.Has("own"), forbids, s.cues.Has("points")} {
-		if form *= 2; trait {
-			form++
-		}
-	}
-	return form
-}
-
-// prior is what the opening of a sentence says whatever its subject, which the model may never have met.
-func (s *sentence) prior() float32 {
-	const strong = 3
-	opensWith := func(group string) bool { return len(s.cues) > 0 && s.cues[0].Start == 0 && s.cues[0].Is(group) }
-	switch {
-	case s.mood == supposes && opensWith("hypothetical") && s.cues.Has("singular") && !s.cues.Has("listener"): // "if I moved"
-		return -strong
-	case s.mood == claims && opensWith("constraint") && !s.cues.Has("points"): // "never", "always"
-		return strong
-	}
-	return 0
 }
 
 // mayBeOwners reports whether a sentence of an ordinary note may state something of its owner's.
@@ -139,6 +108,10 @@ func (s *Sentence) weigh(e lasting.Evidence) {
 	}
 	if archive.IsDialogue(p.Path) && len(p.Text) <= longestForgetting && model.Forget(e) >= forgetOdds {
 		s.forgets, s.target = true, model.Target(e)
+		// In "the recruiter's figure, forget it" the first clause names what is meant.
+		if s.target == lasting.LastMessage && len(GistOf(s.quote[:e.Spans[model.ForgettingClause(e)].Start]).Words) >= fewestWords {
+			s.target = lasting.Named
+		}
 		return
 	}
 	if archive.IsDialogue(p.Path) && s.cues.Has("forget") { // it counts only if it repeats a statement
@@ -182,7 +155,7 @@ func (s *sentence) typeBy(e lasting.Evidence) string {
 // isPersonalBy leans towards the project, since what is wrongly global shows in every other.
 func (s *sentence) isPersonalBy(e lasting.Evidence) bool {
 	const least = 0.5
-	return !s.cues.Has("here") && lasting.Shipped.Personal(e) >= least
+	return s.cues.Has("everywhere") || !s.cues.Has("here") && lasting.Shipped.Personal(e) >= least
 }
 
 func (r *Reading) markProposals() {

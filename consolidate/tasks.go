@@ -3,7 +3,6 @@ package consolidate
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"memfs/archive"
 	"memfs/consolidate/change"
@@ -32,18 +31,13 @@ const PurgedMark = "[purged]"
 // Empty reports whether nothing is known.
 func (t Tasks) Empty() bool { return t.Goal == "" && len(t.Progress)+len(t.Blockers)+len(t.Todos) == 0 }
 
-var taskWords = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("tasks") })
-
-// MentionsTasks reports whether a turn can bear on task state at all.
-func MentionsTasks(turn string) bool { return len(taskWords().Find(text.Fold(turn))) > 0 }
-
 // setsTaskState recognises "Todo: …" and the like, which holds for its session only.
 func (s *sentence) setsTaskState() bool {
 	label, _, isLabelled := strings.Cut(text.Cut(s.lower, 24), ":")
 	if !isLabelled {
 		return false
 	}
-	cue, found := taskWords().At(label+" ", 0)
+	cue, found := archive.TaskWords().At(label+" ", 0)
 	return found && cue.End == len(label)
 }
 
@@ -56,7 +50,7 @@ func FoldTasks(turns []archive.Passage) Tasks {
 			if s.mood == pastes || s.mood == asks {
 				continue
 			}
-			cues := taskWords().Find(s.lower)
+			cues := archive.TaskWords().Find(s.lower)
 			isItem := list != "" && strings.ContainsAny(s.quote[:1], "-*•123456789")
 			if len(cues) == 0 && !isItem || strings.HasPrefix(s.quote, PurgedMark) {
 				continue
@@ -115,7 +109,7 @@ func (t *Tasks) add(label, entry string) {
 	}
 	parts := strings.FieldsFunc(entry, func(r rune) bool { return r == ';' || r == '；' })
 	lower := text.Fold(entry)
-	cues := taskWords().Find(lower)
+	cues := archive.TaskWords().Find(lower)
 	says := func(how string) bool { return cues.Has(how) && !cues.Has("negated") }
 	switch label {
 	case "goal":

@@ -24,6 +24,9 @@ type Voices struct {
 	UserNames []string
 }
 
+// IsUsers reports whether a passage holds the user's own words.
+func (v Voices) IsUsers(p *archive.Passage) bool { return v.of(p) == owner }
+
 func (v Voices) of(p *archive.Passage) voice {
 	switch {
 	case p.Role == archive.Tool, p.Text == "", path.Base(p.Path) == "SKILL.md", p.Record != nil && p.Record.Origin == archive.FromSkill:

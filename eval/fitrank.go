@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"memfs"
-	"memfs/internal/parallel"
 	"memfs/recall"
 )
 
@@ -34,7 +33,7 @@ func setShare(set string) float32 {
 
 // collectRankings runs every question, and keeps either all its candidates or those that were read.
 func collectRankings(corpora []*corpus, model *recall.Model, all bool) []ranking {
-	return slices.Concat(parallel.Map(corpora, func(c *corpus) (rankings []ranking) {
+	return slices.Concat(eachCorpus(corpora, func(c *corpus) (rankings []ranking) {
 		f := c.open(rows)
 		defer f.Close()
 		f.Model = model

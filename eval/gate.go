@@ -13,8 +13,8 @@ import (
 // The shares of prompts that may get something in the fit. Each leaves a margin below what is promised.
 const (
 	offTopicRate = 0.02
-	// Of a person's own requests that need nothing, so many may get a stray line, and so many a lasting statement.
-	strayRate, lastingRate = 0.06, 0.09
+	// Of a person's own requests that need nothing, so many may get the outcome of an exchange, and so many a statement.
+	exchangeRate, lastingRate = 0.07, 0.09
 )
 
 // best returns the passage that comes closest to opening a gate.
@@ -28,10 +28,10 @@ func best(judged [][]float32, weights []float32) (features []float32, odds float
 	return features, odds
 }
 
-// fitGates fits the gate for stray lines and the one for lasting statements, with meaning or by words alone.
+// fitGates fits the three gates, with meaning or by words alone.
 func fitGates(model *recall.Model, words recall.GateKind, trials []trial, use func(trial) bool) {
 	trials = slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return !use(t) })
-	for _, gate := range []recall.GateKind{words, words | recall.ForLasting} {
+	for _, gate := range []recall.GateKind{words + recall.ForLine, words + recall.ForLasting, words + recall.ForExchange} {
 		weights := fitGate(gate, trials)
 		weights[0] -= threshold(gate, trials, weights)
 		copy(model.Gates[gate][:], weights)
@@ -40,12 +40,17 @@ func fitGates(model *recall.Model, words recall.GateKind, trials []trial, use fu
 
 // fitGate is logistic regression on each trial's best passage, with every set and kind of trial given a fixed share.
 func fitGate(gate recall.GateKind, trials []trial) []float32 {
-	isLasting := gate&recall.ForLasting != 0
+	isLasting, isExchange := gate.Is(recall.ForLasting), gate.Is(recall.ForExchange)
 	var unused []recall.Feature
 	if isLasting {
 		unused = recall.GrowWithArchive
 	}
-	if gate&recall.ForWords != 0 {
+	for feature := range recall.Feature(len(recall.GateFeatureNames)) {
+		if isExchange && !slices.Contains(recall.OfExchanges, feature) {
+			unused = append(unused, feature)
+		}
+	}
+	if gate >= recall.ForWords {
 		unused = slices.Concat(unused, recall.ByMeaning)
 	}
 	// LoCoMo's unanswerable questions turn on who did what, which neither words nor the table can tell.
@@ -61,15 +66,18 @@ func fitGate(gate recall.GateKind, trials []trial) []float32 {
 		sizes[group{t.set, t.language, t.kind}]++
 	}
 	share := map[kind]float32{asked: 1, buried: 0.5, offTopic: 4, ordinary: 4, unanswered: 1}
-	if isLasting {
+	if isLasting || isExchange {
 		share[offTopic], share[ordinary] = 0.5, 1.5
 	}
-	return descend(len(recall.GateFeatureNames), len(trials), 12+48*one(isLasting), 3e-4, func(example int, weights, sum []float32) {
+	return descend(len(recall.GateFeatureNames), len(trials), 12+48*one(isLasting || isExchange), 3e-4, func(example int, weights, sum []float32) {
 		const fewest = 60 // a smaller group counts for less
 		t := trials[example]
 		scale := share[t.kind] * float32(len(trials)) / max(sizes[group{t.set, t.language, t.kind}], fewest) / float32(len(sizes))
 		if isReworded(t.set) { // many of them cannot be told from chance, and would only pull the gate open
 			scale *= 0.3
+		}
+		if isExchange && t.set != "sessions" && t.kind == asked { // a reply there only repeats what the user said
+			scale *= 0.2
 		}
 		features, odds := best(t.judged[gate], weights)
 		addScaled(sum, features, scale*(sigmoid(odds)-float32(one(t.right > 0))))
@@ -94,10 +102,14 @@ func threshold(gate recall.GateKind, trials []trial, weights []float32) float32 
 		slices.Sort(odds)
 		return odds[int(float32(len(odds))*(1-rate))]
 	}
-	if gate&recall.ForLasting != 0 {
+	if gate.Is(recall.ForLasting) {
 		return above(lastingRate, func(t trial) bool { return t.category == "quiet" })
 	}
-	least := above(strayRate, func(t trial) bool { return t.kind == ordinary && t.set == "sessions" })
+	if gate.Is(recall.ForExchange) {
+		isWork := func(t trial) bool { return t.kind == ordinary && t.set == "sessions" }
+		return max(above(exchangeRate, isWork), above(offTopicRate/2, func(t trial) bool { return t.kind == offTopic && isLife(t.set) }))
+	}
+	least := above(2*offTopicRate, func(t trial) bool { return t.kind == offTopic && t.set == "vaults" })
 	for _, language := range []string{"en", "zh"} {
 		least = max(least, above(offTopicRate, func(t trial) bool {
 			return t.kind == offTopic && t.language == language && t.source == public && !isModelWritten(t.set)

@@ -55,7 +55,7 @@ func loadMessages(stories []story, prompts []prompt) (all []message) {
 		}
 	}
 	short := readTable("work/short.tsv") // twice, since a message of few words teaches few weights
-	for _, row := range slices.Concat(short, readTable("work/en-*.tsv"), readTable("work/zh.tsv"), readTable("work/notes.tsv"), short) {
+	for _, row := range slices.Concat(short, readTable("work/en-*.tsv"), readTable("work/zh*.tsv"), readTable("work/notes.tsv"), short) {
 		m := message{set: "work", fold: foldOf(row[0], 10), text: strings.NewReplacer("⟦", "", "⟧", "").Replace(row[0]), weight: 1.5}
 		if _, marked, lasts := strings.Cut(row[0], "⟦"); lasts {
 			m.statement, _, _ = strings.Cut(marked, "⟧")
@@ -90,6 +90,9 @@ func loadMessages(stories []story, prompts []prompt) (all []message) {
 			if s.set == "sessions" {
 				all = append(all, message{fold: s.fold, text: text.Cut(said.Reply, 600), weight: 0.05})
 			}
+			if s.set == "memorycode" {
+				all = append(all, s.rulesIn(said)...)
+			}
 			if said.Keep != nil || s.set == "prefeval" {
 				all = append(all, message{set: s.set, fold: s.fold, text: said.Say, reply: said.Reply, lasts: said.Keep == nil || *said.Keep, weight: 2.5})
 			}
@@ -99,6 +102,20 @@ func loadMessages(stories []story, prompts []prompt) (all []message) {
 		all = append(all, message{set: "off-topic", fold: p.fold, text: text.Cut(p.Text, 600), weight: 1})
 	}
 	return slices.DeleteFunc(parallel.Map(all, message.read), func(m message) bool { return len(m.sentences) == 0 && m.set == "" })
+}
+
+// rulesIn labels a message of MemoryCode by the rules that are asked about later. It has other rules too, so the
+// rest of it teaches little.
+func (s story) rulesIn(said step) []message {
+	m := message{fold: s.fold, text: said.Say, weight: 0.15}
+	for _, q := range s.asked {
+		for _, value := range slices.Concat(q.Needs, q.Stale) {
+			if strings.Contains(said.Say, value) {
+				m.statement, m.lasts, m.kind, m.scope, m.weight = value, true, archive.Constraint, "project", 1
+			}
+		}
+	}
+	return []message{m}
 }
 
 // read divides a message as a captured prompt is, and labels the sentences that the user typed.
@@ -127,10 +144,7 @@ func (m message) read() message {
 }
 
 // reportLasting measures each message with a model that was fitted without it, and without the rest of its story.
-func reportLasting(messages []message, misses bool) {
-	models := parallel.Map([]int{0, 1}, func(left int) lasting.Model {
-		return fitLasting(messages, func(m message) bool { return m.fold != left })
-	})
+func reportLasting(messages []message, models []lasting.Model, misses bool) {
 	printHeader("What lasts", "Set", "Kept", "Worth keeping", "Others kept", "Right type", "Right scope")
 	for _, set := range []string{"messages", "work", ownStories, "everyday", "prefeval", "sessions", "off-topic"} {
 		var kept, worth, others, kind, scope fraction
@@ -164,3 +178,31 @@ func reportLasting(messages []message, misses bool) {
 }
 
 func foldOf(text string, of uint32) int { return int(crc32.ChecksumIEEE([]byte(text)) % of) }
+
+// heldOutLasting returns for each fold a model that has not seen it.
+func heldOutLasting(messages []message) []lasting.Model {
+	return parallel.Map([]int{0, 1}, func(left int) lasting.Model {
+		return fitLasting(messages, func(m message) bool { return m.fold != left })
+	})
+}
+
+// lastingModels are those that eachCorpus uses.
+var lastingModels []lasting.Model
+
+// eachCorpus works on corpora in parallel. It gives memfs a model of what lasts that has not seen the one at hand,
+// since a ranker or a gate that is fitted on what that model knows by heart would trust it too far.
+func eachCorpus[T any](corpora []*corpus, work func(*corpus) T) []T {
+	defer func(shipped lasting.Model) { lasting.Shipped = shipped }(lasting.Shipped)
+	results := make([]T, len(corpora))
+	for fold := range folds {
+		var places []int
+		for i, c := range corpora {
+			if max(c.fold, 0) == fold {
+				places = append(places, i)
+			}
+		}
+		lasting.Shipped = lastingModels[fold]
+		parallel.Map(places, func(i int) bool { results[i] = work(corpora[i]); return true })
+	}
+	return results
+}

@@ -46,6 +46,15 @@ func main() {
 	corpora := loadCorpora(*data, "eval/testdata")
 	prompts := append(loadPrompts(*data, public), loadPrompts("eval/testdata", modelWritten)...)
 
+	if wanted("quality") || wanted("gate") || wanted("lasting") {
+		messages := loadMessages(loadStories(*data), prompts)
+		if lastingModels = heldOutLasting(messages); wanted("lasting") {
+			reportLasting(messages, lastingModels, *misses)
+		}
+		if wanted("lasting") && *refit {
+			check(os.WriteFile("consolidate/lasting/weights.bin", []byte(fitLasting(messages, func(m message) bool { return isFitted(m.fold) })), 0o644))
+		}
+	}
 	if wanted("quality") || wanted("gate") {
 		t := newTrainer(append(corpora, loadLives(*data, prompts)...))
 		var heldOut [folds]*recall.Model
@@ -67,13 +76,6 @@ func main() {
 	}
 	if wanted("need") && *refit {
 		refitNeed()
-	}
-	if wanted("lasting") {
-		messages := loadMessages(loadStories(*data), prompts)
-		reportLasting(messages, *misses)
-		if *refit {
-			check(os.WriteFile("consolidate/lasting/weights.bin", []byte(fitLasting(messages, func(m message) bool { return isFitted(m.fold) })), 0o644))
-		}
 	}
 	if wanted("changes") {
 		pairs := loadPairs(loadStories(*data))
@@ -124,6 +126,12 @@ func gateAndRefit(t *trainer, heldOut [folds]*recall.Model, prompts []prompt, re
 		use := func(t trial) bool { return isFitted(t.fold) }
 		fitGates(model, 0, trials, use)
 		fitGates(model, recall.ForWords, runTrials(corpora, prompts, heldOut, false), use)
+		for left, heldOut := range heldOut {
+			if dir := os.Getenv("DUMP"); dir != "" {
+				check(os.WriteFile(fmt.Sprint(dir, "/rank", left, ".txt"), []byte(heldOut.String()), 0o644))
+				check(os.WriteFile(fmt.Sprint(dir, "/trees", left, ".bin"), []byte(heldOut.Trees), 0o644))
+			}
+		}
 		check(os.WriteFile("recall/weights.txt", []byte(model.String()), 0o644))
 		check(os.WriteFile("recall/trees.bin", []byte(model.Trees), 0o644))
 	}

@@ -89,7 +89,7 @@ func (s story) corpus(prompts []prompt) *corpus {
 	for _, asked := range s.asked {
 		c.add(question{Question: asked.Ask, Kind: asked.Kind, Time: asked.Time, Needs: asked.Needs, project: asked.Project})
 	}
-	return c.consolidated()
+	return c
 }
 
 func (c *corpus) add(q question) {
@@ -120,7 +120,7 @@ func loadLives(data string, prompts []prompt) []*corpus {
 		if text.HasCJK(c.questions[0].Question) {
 			c.language = "zh"
 		}
-		all = append(all, c.consolidated())
+		all = append(all, c)
 	}
-	return all
+	return eachCorpus(all, (*corpus).consolidated)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"memfs"
-	"memfs/internal/parallel"
 	"memfs/internal/store"
 	"memfs/recall"
 )
@@ -62,7 +61,7 @@ func smallArchives(corpora []*corpus) (small []*corpus) {
 // runTrials puts to each archive its questions, plain and buried, its ordinary requests, and the off-topic prompts
 // of its language and fold.
 func runTrials(corpora []*corpus, prompts []prompt, models [folds]*recall.Model, withMeaning bool) []trial {
-	return slices.Concat(parallel.Map(corpora, func(c *corpus) (trials []trial) {
+	return slices.Concat(eachCorpus(corpora, func(c *corpus) (trials []trial) {
 		f := c.open(rows)
 		defer f.Close()
 		f.Settings.Meaning = withMeaning
@@ -120,8 +119,8 @@ func (t *trial) record(result store.Answers, isRight func(memfs.Hit) bool) {
 	for _, verdict := range result.Verdicts {
 		for i, hit := range verdict.Candidates {
 			switch {
-			case i >= 3 && hit.GateKind&recall.ForLasting == 0:
-			case t.right == 0 || isRight(hit):
+			case i >= 3 && !hit.GateKind.Is(recall.ForLasting):
+			case t.right == 0 || isRight(memfs.Hit{Line: hit.Line, Passage: hit.Passage}):
 				t.judged[hit.GateKind] = append(t.judged[hit.GateKind], hit.GateFeatures)
 			default:
 				t.wrong[hit.GateKind] = append(t.wrong[hit.GateKind], hit.GateFeatures)

@@ -1,4 +1,4 @@
-// Package protocol is what a model is told: the five rules, the block of recalled memories, and what keeps them small and safe.
+// Package protocol is what a model is told: the five rules, the brief, the block of recalled memories, and what keeps them small and safe.
 package protocol
 
 import (
@@ -31,6 +31,8 @@ type Item struct {
 	Ended string
 	// Follows is the id of the memory that it is a later statement to.
 	Follows string
+	// Later is the id of a later statement that may have changed it.
+	Later string
 	// MayChange marks one that the prompt may be changing.
 	MayChange bool
 	// Verify marks something that was true when written and is expected to change.
@@ -39,7 +41,10 @@ type Item struct {
 
 func (item Item) render(language string) string {
 	about := slices.DeleteFunc(append(slices.Clone(item.About), item.ID), func(s string) bool { return s == "" })
-	line := "- [" + strings.ReplaceAll(strings.Join(about, " | "), "\n", " ") + "] " + item.Text
+	line := "- " + item.Text
+	if len(about) > 0 {
+		line = "- [" + strings.ReplaceAll(strings.Join(about, " | "), "\n", " ") + "] " + item.Text
+	}
 	remark := func(applies bool, key, detail string) {
 		if applies {
 			line += " (" + strings.TrimSpace(Phrase(key, language)+detail) + ")"
@@ -51,6 +56,7 @@ func (item Item) render(language string) string {
 	remark(len(item.Meant) > 0, "meant", " "+strings.Join(item.Meant, ", "))
 	remark(item.Ended != "", "ended", " "+item.Ended)
 	remark(item.Follows != "", "follows", " "+item.Follows)
+	remark(item.Later != "", "later", " "+item.Later)
 	remark(len(item.Conflicts) > 0, "conflict", " "+strings.Join(item.Conflicts, ", "))
 	remark(item.MayChange, "changing", "")
 	remark(item.Verify, "verify", "")
@@ -111,8 +117,9 @@ func Escape(s string) string {
 
 func startsTag(after string) bool {
 	spaced := strings.TrimLeft(after, " \t\n")
-	return after != "" && (len(spaced) == len(after) && !strings.ContainsAny(after[:1], "=-<0123456789") ||
-		strings.HasPrefix(spaced, "/") || strings.HasPrefix(strings.ToLower(spaced[:min(len(spaced), len(OpenTag))]), OpenTag[1:]))
+	name := strings.ToLower(text.Cut(spaced, len(OpenTag)))
+	isOurs := strings.HasPrefix(name, OpenTag[1:]) || strings.HasPrefix(name, briefName)
+	return after != "" && (len(spaced) == len(after) && !strings.ContainsAny(after[:1], "=-<0123456789") || strings.HasPrefix(spaced, "/") || isOurs)
 }
 
 // Printable drops the characters that steer a terminal, or hide text from a person while a model reads it.

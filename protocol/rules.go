@@ -1,7 +1,9 @@
 package protocol
 
 import (
+	"cmp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"memfs/internal/text"
@@ -9,14 +11,17 @@ import (
 )
 
 // Phrase returns one of memfs's fixed texts in a language, "en" or "zh".
-func Phrase(key, language string) string {
+func Phrase(key, language string) string { return cmp.Or(phrases()[[2]string{key, language}], key) }
+
+var phrases = sync.OnceValue(func() map[[2]string]string {
+	all := make(map[[2]string]string, 128)
 	for line := range words.Lines("phrases") {
-		if phrase, ok := strings.CutPrefix(line, key+" "+language+" "); ok {
-			return phrase
-		}
+		key, rest, _ := strings.Cut(line, " ")
+		language, phrase, _ := strings.Cut(rest, " ")
+		all[[2]string{key, language}] = phrase
 	}
-	return key
-}
+	return all
+})
 
 // Rules returns the five standing rules.
 func Rules(language string) string { return Phrase("rules", language) }

@@ -61,6 +61,9 @@ func (l *shortlist) trim() {
 // candidates returns the passages with the best BM25, helped by their neighbours and date, in the order of their numbers.
 func (s *search) candidates(count int) ([]*candidate, error) {
 	dated, err := s.datedPassages()
+	if err == nil {
+		s.allowed, err = s.Only.Passages(s.ix)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -130,13 +133,15 @@ func (s *search) offerChunk(best *shortlist, chunk index.Range, scores []float32
 			if s.alone {
 				total = scores[i]
 			}
-			if total >= best.floor && s.maySee(sketches[i]) && (s.ToolOutput || !sketches[i].FromTool()) {
+			if total >= best.floor && s.allows(chunk.Start+i) && s.maySee(sketches[i]) && (s.ToolOutput || !sketches[i].FromTool()) {
 				best.offer(scored{total, int32(chunk.Start + i), chunk.Order})
 			}
 		}
 		next = strong + 3
 	}
 }
+
+func (s *search) allows(number int) bool { return s.allowed == nil || s.allowed[number] }
 
 func (s *search) maySee(sketch index.Sketch) bool {
 	return s.AllProjects || sketch.MayBelongTo(0) || slices.ContainsFunc(s.scopes, sketch.MayBelongTo)
@@ -212,7 +217,7 @@ func (s *search) withDocs(items []scored) ([]*candidate, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !s.mayShow(&doc) {
+		if !s.mayShow(&doc) || !s.allows(int(item.number)) {
 			continue
 		}
 		store[i].number, store[i].order, store[i].doc = int(item.number), s.ix.OrderOf(int(item.number)), doc

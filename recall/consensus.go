@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"memfs/archive"
 	"memfs/internal/text"
@@ -81,6 +82,12 @@ func (s *search) addComparingFeatures(candidates []*candidate) {
 // The model learns to trust a neighbour from replies, and a note or the user's own next turn is no reply.
 func (s *search) demoteBystanders(ranked []*candidate) {
 	const penalty = 4 // past the default min_ratio
+	defer slices.SortStableFunc(ranked, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
+	for _, c := range ranked {
+		if !s.unasked && s.asks && c.doc.Role == archive.User && strings.EqualFold(text.Plain(c.passage.Body()), s.plain) {
+			c.score -= 2 * penalty // an earlier copy of the question
+		}
+	}
 	at := slices.IndexFunc(ranked, func(c *candidate) bool { return c.features[textCoverage] > 0.99 && c.features[onlyInQuestion] == 0 })
 	if at < 0 || len(s.dates) > 0 {
 		return
@@ -91,7 +98,6 @@ func (s *search) demoteBystanders(ranked []*candidate) {
 			c.score = min(c.score, ranked[at].score-penalty)
 		}
 	}
-	slices.SortStableFunc(ranked, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
 }
 
 // promotePlans puts first what was said of the day that a question is about, whenever that was said.

@@ -12,16 +12,19 @@ import (
 // longestExcerpt is about a paragraph: 200 words, or 400 characters.
 const longestExcerpt = 1200
 
+// Spare is how many more statements than were asked for go through the gate, since some may say the same.
+const Spare = 2
+
 // hits turns the best candidates that have something to show into hits, and returns the candidate behind each.
 func (s *search) hits(ranked []*candidate, limit int) (hits []Hit, behind []*candidate) {
 	r, statements := s.reader(), 0
 	for _, c := range ranked {
 		// The gate also looks at the best statements, however many stray lines rank above them.
 		isStatement := s.unasked && c.features[lasts] > 0
-		if len(hits) >= limit && (!isStatement || statements >= limit) || !s.related(c) {
+		if len(hits) >= limit && (!isStatement || statements >= limit+Spare) || !s.related(c) {
 			continue
 		}
-		for _, hit := range s.show(r, c) {
+		for _, hit := range s.show(r, c, len(hits) == 0) {
 			if !slices.ContainsFunc(hits, hit.Repeats) {
 				hit.Score, hit.Features = math.Round(float64(c.score)*1e4)/1e4, c.features[:]
 				hit.Coverage, hit.Through = float64(s.coverage(c)), s.throughOf(c)
@@ -42,7 +45,7 @@ func (h Hit) Repeats(other Hit) bool {
 }
 
 // show returns what a candidate stands for: its own words or, where those are retired, the words that replaced them.
-func (s *search) show(r *reader, c *candidate) []Hit {
+func (s *search) show(r *reader, c *candidate, isFirst bool) []Hit {
 	var successor *archive.Passage
 	for i := -1; i < len(c.twins); i++ {
 		p := c.passage
@@ -52,12 +55,16 @@ func (s *search) show(r *reader, c *candidate) []Hit {
 				continue
 			}
 		}
-		if s.unasked && !s.swapForAnswer(c, &p) || !s.Filter.Admit(&p) {
+		var only []bool
+		if s.unasked {
+			p, only = s.standIn(r, c, p)
+		}
+		if !s.Filter.Admit(&p) {
 			continue
 		}
-		hit, instead := s.excerpt(r, &p)
+		hit, instead := s.excerpt(r, &p, only)
 		if hit.Text != "" && s.unasked && p.Role == archive.Assistant && p.Record == nil && archive.IsDialogue(p.Path) {
-			hit = s.outcome(r, &p)
+			hit, c.gate = s.outcome(r, &p, isFirst), ForExchange
 		}
 		if hit.Text != "" && instead == nil {
 			return []Hit{hit}
@@ -67,7 +74,7 @@ func (s *search) show(r *reader, c *candidate) []Hit {
 		}
 	}
 	if successor != nil && s.Filter.Admit(successor) {
-		if hit, _ := s.excerpt(r, successor); hit.Text != "" {
+		if hit, _ := s.excerpt(r, successor, nil); hit.Text != "" {
 			return []Hit{hit}
 		}
 	}
@@ -76,7 +83,8 @@ func (s *search) show(r *reader, c *candidate) []Hit {
 
 // excerpt picks the part of a passage to show: all of a short one, and of a long one the sentences that best
 // match, but never a retired sentence. If the match lay in one, the hit is empty, and instead may say what holds now.
-func (s *search) excerpt(r *reader, p *archive.Passage) (hit Hit, instead *archive.Passage) {
+// With only set, it takes no other sentences than those marked.
+func (s *search) excerpt(r *reader, p *archive.Passage, only []bool) (hit Hit, instead *archive.Passage) {
 	sentences, matches := r.read(p.Body())
 	retired, retiredWorth := make([]bool, len(sentences)), float32(0)
 	hidden := s.Filter.Hidden(p)
@@ -86,6 +94,7 @@ func (s *search) excerpt(r *reader, p *archive.Passage) (hit Hit, instead *archi
 		if worth := s.mass(next.terms); retired[i] && worth > retiredWorth {
 			retiredWorth, instead = worth, successor
 		}
+		retired[i] = retired[i] || only != nil && !only[i]
 	}
 	from, to, worth := s.bestWindow(sentences, retired)
 	if to == 0 || worth < 0.8*retiredWorth {

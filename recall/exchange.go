@@ -1,6 +1,8 @@
 package recall
 
 import (
+	"math"
+
 	"memfs/archive"
 	"memfs/internal/meaning"
 	"memfs/internal/reply"
@@ -13,9 +15,9 @@ import (
 func (s *search) partnerOf(c *candidate) (number int, doc index.Doc, found bool, err error) {
 	const mostTried, farthest = 12, 300
 	step, wanted := 1, archive.Assistant
-	switch c.doc.Role {
-	case archive.User:
-	case archive.Assistant:
+	switch isPasted := c.passage.Speaker == archive.Pasted; {
+	case c.doc.Role == archive.User, isPasted:
+	case c.doc.Role == archive.Assistant:
 		step, wanted = -1, archive.User
 	default:
 		if number = c.number + 1; number == len(s.sketches) || s.sketches[number].StartsSection() {
@@ -57,7 +59,7 @@ func (s *search) addPartnerFeatures(candidates []*candidate) error {
 			continue
 		}
 		f := &c.features
-		if c.doc.Role == archive.NoRole {
+		if c.doc.Role == archive.NoRole && c.passage.Speaker != archive.Pasted {
 			f[nextLikeness] = s.probe.Likeness(&doc.Meaning)
 			continue
 		}
@@ -71,32 +73,77 @@ func (s *search) addPartnerFeatures(candidates []*candidate) error {
 	return nil
 }
 
-// swapForAnswer puts its reply in the place of a request, and reports whether there is anything to show.
-// A passing remark stands for itself when it is asked about, unless work came of it: then it was a complaint.
-func (s *search) swapForAnswer(c *candidate, p *archive.Passage) bool {
-	isRequest, states := s.Filter.IsRequest(p)
-	if !isRequest {
-		return true
+// standIn returns what recall shows for a passage: of a user's turn the sentences that tell something, and for a
+// request its reply. The passage has no text if there is nothing to show.
+func (s *search) standIn(r *reader, c *candidate, p archive.Passage) (shown archive.Passage, only []bool) {
+	const longestWhole = 400
+	w := s.Filter.Weigh(&p)
+	c.gate, c.odds = ForLasting*GateKind(c.features[lasts]), 3*c.features[lasts]
+	if w.Tells == nil {
+		return p, nil
 	}
-	isAskedAbout := states && (s.asks || s.isKeywords())
-	number, doc, found, _ := s.partnerOf(c) // any error has come from reading its features
-	if !found {
-		return isAskedAbout
+	isLong := len(p.Text) > longestWhole && archive.IsDialogue(p.Path)
+	if isLong && !p.IsQuoted() {
+		only = s.tellingMatches(r, &p, w)
+		w.Tells = only
 	}
-	answer, err := s.ix.Read(number, doc)
-	if err != nil || isAskedAbout && !reply.TellsOfWork(answer.Body()) {
-		return isAskedAbout
+	if len(w.Odds) > 0 && archive.IsDialogue(p.Path) {
+		c.gate, c.odds = ForLasting, math.MinInt8
+		for i, odds := range w.Odds {
+			if only == nil || only[i] {
+				c.odds = max(c.odds, odds)
+			}
+		}
 	}
-	*p = answer
-	return true
+	if !w.IsRequest() {
+		return p, only
+	}
+	// A passing remark stands for itself when it is asked about, unless work came of it: then it was a complaint.
+	isAskedAbout := w.States && !isLong && (s.asks || s.isKeywords())
+	answer, answered := s.answerTo(c)
+	switch {
+	case answered && (!isAskedAbout || reply.TellsOfWork(answer.Body())):
+		return answer, nil
+	case isAskedAbout || p.IsQuoted():
+		return p, nil
+	}
+	return archive.Passage{}, nil
 }
 
-// longestOutcome is about three sentences.
-const longestOutcome = 420
+// tellingMatches marks the sentences of a long prompt that are likely to last and hold much of what matches.
+func (s *search) tellingMatches(r *reader, p *archive.Passage, w Weighing) []bool {
+	const leastShare, leastOdds, leastLikeness = 0.6, -0.7, 0.35
+	sentences, _ := r.read(p.Body())
+	var all termSet
+	for _, next := range sentences {
+		all |= next.terms
+	}
+	marks := make([]bool, len(sentences))
+	for i, next := range sentences {
+		if w.Tells[i] && w.Odds[i] >= leastOdds {
+			matches := next.terms != 0 && s.mass(next.terms) >= leastShare*s.mass(all)
+			marks[i] = matches || s.vector.Likeness(new(meaning.Of(r.tokens[next.from:next.to]))) >= leastLikeness
+		}
+	}
+	return marks
+}
+
+func (s *search) answerTo(c *candidate) (answer archive.Passage, found bool) {
+	number, doc, found, _ := s.partnerOf(c) // any error has come from reading its features
+	if !found || doc.Role != archive.Assistant {
+		return answer, false
+	}
+	answer, err := s.ix.Read(number, doc)
+	return answer, err == nil
+}
 
 // outcome shows a reply by the sentences that give the cause, the fix or the command, and that match best.
-func (s *search) outcome(r *reader, p *archive.Passage) Hit {
+func (s *search) outcome(r *reader, p *archive.Passage, isFirst bool) Hit {
 	const mostSentences = 80
+	room := 380 // about three sentences
+	if isFirst {
+		room = 760
+	}
 	body := p.Body()
 	sentences, _ := r.read(body)
 	sentences = sentences[:min(len(sentences), mostSentences)]
@@ -105,7 +152,7 @@ func (s *search) outcome(r *reader, p *archive.Passage) Hit {
 		spans[i] = next.Span
 	}
 	hidden, total := s.Filter.Hidden(p), s.mass(s.known)
-	kept := reply.Choose(body, reply.Read(body, spans), longestOutcome, func(part reply.Part) float32 {
+	kept := reply.Choose(body, reply.Read(body, spans), room, func(part reply.Part) float32 {
 		var terms termSet
 		for i := part.From; i < part.To; i++ {
 			if _, isHidden := hidden[i]; isHidden {
@@ -116,7 +163,7 @@ func (s *search) outcome(r *reader, p *archive.Passage) Hit {
 		if !part.Lasts() {
 			return 0
 		}
-		worth := 0.05 + 1.5*ratio(s.mass(terms), total) + part.Worth(s.cues.Has("way"))
+		worth := 0.05 + ratio(s.mass(terms), total) + part.Worth(s.cues.Has("way"))
 		if !s.WordsAlone {
 			worth += max(s.vector.Likeness(new(meaning.Of(r.tokens[sentences[part.From].from:sentences[part.To-1].to]))), 0)
 		}

@@ -75,6 +75,7 @@ const (
 	whoMeetsName
 	whereMeetsPlace
 	whyMeetsReason
+	wayMeetsCommand
 	mentionsTheDate
 	sentenceLikeness
 	nextLikeness
@@ -116,8 +117,9 @@ var RankFeatureNames = [rankFeatures]string{
 	phrases: "phrases", proximity: "proximity", focusCoverage: "near_question_word", precision: "precision", repeated: "repeated",
 	onlyInQuestion: "only_in_question", endsInQuestion: "ends_in_question", firstPerson: "first_person", secondPerson: "second_person",
 	timeWords: "time_words", whenMeetsTime: "when_meets_time", amountMeetsNumber: "amount_meets_number", whoMeetsName: "who_meets_name",
-	whereMeetsPlace: "where_meets_place", whyMeetsReason: "why_meets_reason", mentionsTheDate: "mentions_the_date",
-	likeTheBest: "like_the_best", besideTheBest: "section_of_the_best", dayOfTheBest: "day_of_the_best", nearTheBest: "days_of_the_best",
+	whereMeetsPlace: "where_meets_place", whyMeetsReason: "why_meets_reason", wayMeetsCommand: "way_meets_command",
+	mentionsTheDate: "mentions_the_date",
+	likeTheBest:     "like_the_best", besideTheBest: "section_of_the_best", dayOfTheBest: "day_of_the_best", nearTheBest: "days_of_the_best",
 	pickBehind: "behind_in_pick", coverageBehind: "behind_in_coverage", sentenceBehind: "behind_in_sentence", missingRarest: "rarest_missing",
 	likeness: "meaning", likenessBehind: "behind_in_meaning", likenessOfUnmatched: "meaning_without_words", nearStatement: "near_record",
 	sentenceLikeness: "sentence_meaning", nextLikeness: "next_meaning", nearWords: "near_words", nearestWord: "nearest_word",

@@ -64,6 +64,9 @@ const (
 	gateReply
 	gateRequest
 	gateAhead
+	gateOdds
+	gateExchangeCoverage
+	gateWay
 	gateFeatures
 )
 
@@ -84,6 +87,7 @@ var GateFeatureNames = [gateFeatures]string{
 	gateLikeness: "meaning", gateSentenceLikeness: "sentence_meaning", gatePartnerLikeness: "exchange_meaning",
 	gatePartnerCoverage: "exchange_coverage", gateNearWords: "near_words", gateNearestWord: "nearest_word", gateNeed: "needs_memory",
 	gateSays: "question_length", gateReply: "from_a_reply", gateRequest: "from_a_request", gateAhead: "behind_in_meaning",
+	gateOdds: "odds_of_lasting", gateExchangeCoverage: "whole_exchange_coverage", gateWay: "asks_for_a_way",
 }
 
 // GrowWithArchive are the features that depend on what else is stored. The gate for lasting statements does without
@@ -92,6 +96,13 @@ var GrowWithArchive = []Feature{
 	gateNearCoverage, gateSectionCoverage, gateTopicMissing, gateMissing, gateUnknown, gateUnknownNames, gateFamiliar, gateArchiveSize,
 	gateSizeByCoverage, gateLocalCoverage, gateLocalSection, gateSectionEvidence, gateSectionMissing, gateLongestRun, gatePairs,
 	gateSingular, gateLead, gateScore, gateSubstituted, gateAhead, gatePhrases, gateProximity, gateRequest,
+}
+
+// OfExchanges are all that the gate for exchanges reads. It has few examples to learn from.
+var OfExchanges = []Feature{
+	gateBias, gateCoverage, gateSentenceCoverage, gateExchangeCoverage, gateEvidence, gateRarestMatch, gateUnknown, gateProximity, gateSingular,
+	gateAsks, gateOwn, gatePast, gateTask, gateWay, gatePartial, gatePartialStatement, gateLead, gateScore, gateLikeness,
+	gateSentenceLikeness, gatePartnerLikeness, gateNeed, gateSays,
 }
 
 // ByMeaning are those that `meaning = false` has to do without.
@@ -117,6 +128,7 @@ func (s *search) gateFeaturesOf(c *candidate, median float32, whole bool) (g [ga
 		g[gateSentenceCoverage] += says * flag(c.sentence.has(i))
 		g[gateNearCoverage] += says * flag(near.has(i))
 		g[gateSectionCoverage] += says * flag(section.has(i))
+		g[gateExchangeCoverage] += says * flag((own | c.partner).has(i))
 		g[gateUnknown] += says * flag(!s.known.has(i))
 		g[gateUnknownNames] += flag(t.class == nameClass && !s.known.has(i))
 		g[gateTopicMissing] += says * isTopic * flag(!section.has(i))
@@ -133,7 +145,7 @@ func (s *search) gateFeaturesOf(c *candidate, median float32, whole bool) (g [ga
 	}
 	g[gateSectionEvidence], g[gateSectionMissing] = log1p(g[gateSectionCoverage]), log1p(total-g[gateSectionCoverage])
 	g[gateEvidence], g[gateMissing] = log1p(g[gateCoverage]), log1p(total-g[gateNearCoverage])
-	for _, share := range []Feature{gateCoverage, gateSentenceCoverage, gateNearCoverage, gateSectionCoverage, gateUnknown, gateFamiliar} {
+	for _, share := range []Feature{gateCoverage, gateSentenceCoverage, gateNearCoverage, gateSectionCoverage, gateExchangeCoverage, gateUnknown, gateFamiliar} {
 		g[share] = ratio(g[share], total)
 	}
 	g[gateTopicMatched], g[gateTopicMissing] = ratio(g[gateTopicMatched], topic), log1p(g[gateTopicMissing])
@@ -157,6 +169,7 @@ func (s *search) gateFeaturesOf(c *candidate, median float32, whole bool) (g [ga
 	g[gateNearWords], g[gateNearestWord] = 2*f[nearWords], f[nearestWord]
 	g[gateNeed], g[gateSays] = s.need()/4, log1p(total)
 	g[gateReply], g[gateRequest] = flag(c.doc.Role == archive.Assistant), flag(c.doc.Role == archive.User)
+	g[gateOdds], g[gateWay] = min(max(c.odds, -4), 4)/4, flag(s.cues.Has("way"))
 	g[gateLead], g[gateScore] = min(c.score-median, 10)/10*g[gateArchiveSize], c.score/15
 	return g
 }

@@ -11,15 +11,21 @@ import (
 	"sync"
 )
 
-// A GateKind is one of the gates: for a stray line or a lasting statement, with meaning or by words alone.
+// A GateKind is one of the gates.
 type GateKind int
 
-// The flags that make one.
+// There is one for a stray line, one for a statement of the user's and one for the outcome of an exchange.
+// ForWords added to each gives the one that goes by words alone.
 const (
-	ForLasting GateKind = 1 << iota
+	ForLine GateKind = iota
+	ForLasting
+	ForExchange
 	ForWords
-	GateKinds
+	GateKinds = 2 * ForWords
 )
+
+// Is reports whether a gate is of a kind, with meaning or without.
+func (k GateKind) Is(kind GateKind) bool { return k%ForWords == kind }
 
 // A Model is the fitted weights, one for each feature.
 type Model struct {
@@ -71,7 +77,7 @@ type stage struct {
 
 func (m *Model) stages() []stage {
 	stages := []stage{{"pick", RankFeatureNames[:indexFeatures], m.Pick[:]}, {"rank", RankFeatureNames[:], m.Rank[:]}}
-	for kind, name := range [GateKinds]string{"gate", "gate_lasting", "gate_words", "gate_lasting_words"} {
+	for kind, name := range [GateKinds]string{"gate", "gate_lasting", "gate_exchange", "gate_words", "gate_lasting_words", "gate_exchange_words"} {
 		stages = append(stages, stage{name, GateFeatureNames[:], m.Gates[kind][:]})
 	}
 	return stages

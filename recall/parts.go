@@ -3,7 +3,6 @@ package recall
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"memfs/internal/text"
 )
@@ -53,29 +52,4 @@ func partsOf(prompt string) []part {
 		add(sentences[0].Of(prompt))
 	}
 	return parts
-}
-
-var symptomWords = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("symptoms") })
-
-// Symptoms returns the few lines of a failed command's output that say what went wrong.
-func Symptoms(output string) string {
-	const mostLines, longestLine = 2, 240
-	var telling, others []string
-	for line := range strings.Lines(text.Cut(output, promptEnds)) {
-		line = strings.TrimSpace(text.Cut(line, longestLine))
-		switch cues := symptomWords().Find(text.Fold(line)); {
-		case line == "" || cues.Has("status") || slices.Contains(telling, line):
-		case cues.Has("trouble") || strings.Contains(line, "Error") || strings.Contains(line, "Exception"):
-			telling = append(telling, line)
-		default:
-			others = append(others, line)
-		}
-	}
-	if len(telling) == 0 {
-		telling = others[max(0, len(others)-1):]
-	}
-	if len(telling) > mostLines { // compilers put the cause first, and interpreters last
-		telling = []string{telling[0], telling[len(telling)-1]}
-	}
-	return strings.Join(telling, "\n")
 }

@@ -212,3 +212,23 @@ func IsAcknowledgement(prompt string) bool {
 	}
 	return !strings.ContainsFunc(rest.String()+folded[at:], func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
+
+// AsksWho recognises a question for all that is known of the user, or of the agent.
+func AsksWho(prompt string) (user, agent bool) {
+	const longest = 60
+	if len(prompt) > longest {
+		return false, false
+	}
+	folded := text.Fold(prompt)
+	for at := range folded {
+		cue, _ := cueWords().At(folded, at)
+		user, agent = user || cue.Is("user"), agent || cue.Is("agent")
+	}
+	return user, agent
+}
+
+// IsAboutTheUser reports whether a prompt speaks of "me" and not of "you".
+func IsAboutTheUser(prompt string) bool {
+	first, second := persons(" " + text.Cut(prompt, longestPart))
+	return first > 0 && second == 0
+}

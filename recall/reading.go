@@ -10,6 +10,7 @@ import (
 
 	"memfs/archive"
 	"memfs/internal/dates"
+	"memfs/internal/shell"
 	"memfs/internal/text"
 	"memfs/internal/text/words"
 )
@@ -158,6 +159,7 @@ func (s *search) addTextFeatures(candidates []*candidate) {
 		}
 		f[timeWords], f[whenMeetsTime], f[amountMeetsNumber] = flag(kinds&timeAnswer != 0), meets("when", timeAnswer), meets("amount", numberAnswer)
 		f[whoMeetsName], f[whereMeetsPlace], f[whyMeetsReason] = meets("who", nameAnswer), meets("where", nameAnswer|placeAnswer), meets("why", reasonAnswer)
+		f[wayMeetsCommand] = flag(s.cues.Has("way") && len(shell.CommandsIn(body)) > 0)
 		f[firstPerson], f[secondPerson] = persons(body)
 		f[mentionsTheDate] = s.dateMentioned(c, kinds)
 	}

@@ -32,6 +32,7 @@ type Options struct {
 	WordsAlone bool
 	// AsOf, if set, leaves out what is dated later.
 	AsOf dates.Day
+	Only Only
 	// Filter has the last word on what Search and Gate show.
 	Filter Filter
 	// Model is DefaultModel if nil.
@@ -49,12 +50,23 @@ type Filter interface {
 	Hidden(p *archive.Passage) map[int]*archive.Passage
 	// Lasts reports whether a passage holds one of the user's lasting statements.
 	Lasts(p *archive.Passage) bool
-	// IsRequest reports whether a passage is a turn of the user's that tells nothing likely to hold, and then whether it
-	// states anything at all.
-	IsRequest(p *archive.Passage) (isRequest, states bool)
+	// Weigh says what a turn of the user's tells. For any other passage it says nothing.
+	Weigh(p *archive.Passage) Weighing
 	// Nearest returns the numbers of the passages with the lasting statements that are closest to a meaning.
 	Nearest(to *meaning.Vector) []int
 }
+
+// A Weighing is what a turn tells that may still hold.
+type Weighing struct {
+	// Odds are the log-odds that each sentence lasts, and Tells marks those that are worth showing by that.
+	Odds  []float32
+	Tells []bool
+	// States is set unless the turn only asks.
+	States bool
+}
+
+// IsRequest reports whether it is a turn that tells nothing.
+func (w Weighing) IsRequest() bool { return w.Tells != nil && !slices.Contains(w.Tells, true) }
 
 // A Hit is a passage that was found.
 type Hit struct {

@@ -37,6 +37,8 @@ type search struct {
 	sketches []index.Sketch
 	today    dates.Day
 	scopes   []uint32
+	// allowed is what Only lets through.
+	allowed []bool
 	// alone scores each passage on its own words, without help from neighbours or stand-ins.
 	alone bool
 	// unasked is set for recall, which shows an exchange by its outcome. A search shows what it finds.
@@ -77,6 +79,9 @@ type candidate struct {
 	through []nearWord
 	// partner has the terms of the other half of its exchange.
 	partner termSet
+	// gate is the one for what is shown of it, and odds are those that this lasts.
+	gate GateKind
+	odds float32
 	// sectionStart is the number of the first passage of its section.
 	sectionStart int
 	// twins are equal passages elsewhere, which stand in if this one is retired.

@@ -57,13 +57,14 @@ func Gate(ix *index.Index, prompt string, options Options, thresholds Thresholds
 
 func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Verdict {
 	// Beside an answer, a passage gets in at odds that would not open the gate.
-	const closed, besideAnswer = -100, -1.5
+	const closed = -100
+	besideAnswer := [ForWords]float64{ForLine: -1.5, ForLasting: -0.7, ForExchange: -1.5}
 	hits, candidates := s.hits(ranked, max(s.Limit, gated))
 	v := Verdict{Part: part.text, Gate: closed, Candidates: hits, Cut: make([]string, len(hits))}
 	for i := range hits {
 		hit := &hits[i]
 		features := s.gateFeaturesOf(candidates[i], ranked[len(ranked)/2].score, part.whole)
-		hit.GateKind = ForLasting*GateKind(candidates[i].features[lasts]) | ForWords*GateKind(flag(s.WordsAlone))
+		hit.GateKind = candidates[i].gate + ForWords*GateKind(flag(s.WordsAlone))
 		hit.GateFeatures, hit.Gate = features[:], float64(dot(s.Model.Gates[hit.GateKind][:], features[:]))
 		if s.asksForADay(candidates[i]) {
 			hit.Gate, hit.Coverage = max(hit.Gate, 0), 1
@@ -71,35 +72,51 @@ func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Ver
 		if part.whole && s.isLookedUp(candidates[i]) {
 			hit.Gate = max(hit.Gate, 0)
 		}
-		if i < gated || hit.GateKind&ForLasting != 0 {
+		if i < gated || hit.GateKind.Is(ForLasting) {
 			v.Gate = max(v.Gate, hit.Gate)
 		}
 	}
 	var best *Hit
 	for i, hit := range hits {
 		switch {
-		case v.Gate < 0 || hit.Gate < besideAnswer && (i > 0 || hit.GateKind&ForLasting != 0 || !opensByLine(hits)):
+		case v.Gate < 0 || hit.Gate < besideAnswer[hit.GateKind%ForWords] && (i > 0 || hit.GateKind.Is(ForLasting) || !opensByLine(hits)):
 			v.Cut[i] = "gate closed"
 		case hit.Coverage < thresholds.MinCoverage:
 			v.Cut[i] = "below min_coverage"
-		case best != nil && math.Exp(hit.Score-best.Score) < thresholds.MinRatio:
+		case best != nil && !outweighs(hit, *best) && math.Exp(hit.Score-best.Score) < thresholds.MinRatio:
 			v.Cut[i] = "below min_ratio"
-		case best == nil && (hit.GateKind&ForLasting != 0 || hit.Gate >= 0):
+		case best == nil && (hit.GateKind.Is(ForLasting) || hit.Gate >= 0):
 			best = &hits[i]
 		}
 	}
 	return v
 }
 
-// isLookedUp reports whether the prompt is keywords, and a note or a lasting statement has them all.
+// outweighs reports whether a hit is a lasting statement that passed the gate by itself, and the best is none.
+func outweighs(hit, best Hit) bool {
+	return hit.Gate >= 0 && hit.Features[lasts] > best.Features[lasts]
+}
+
+// isLookedUp reports whether a note or statement has all of some keywords, or one sentence all of a question.
 func (s *search) isLookedUp(c *candidate) bool {
-	isKept := c.features[lasts] > 0 || c.doc.Role == archive.NoRole
-	return isKept && s.isKeywords() && s.core != 0 && c.own&s.core&^s.substituted == s.core
+	if s.core == 0 || c.own&s.core&^s.substituted != s.core || c.gate == ForExchange {
+		return false
+	}
+	if s.isKeywords() {
+		return c.features[lasts] > 0 || c.doc.Role == archive.NoRole
+	}
+	const twoRareWords = 30
+	rarity := 0
+	for i := range s.core.each {
+		rarity += s.terms[i].rarity
+	}
+	isEnough := s.core.count() > 1 && (rarity >= twoRareWords || c.gate == ForLasting)
+	return s.asks && isEnough && c.sentence&s.core == s.core && c.features[onlyInQuestion] == 0
 }
 
 // opensByLine reports whether a stray line is sure enough by itself. The one that ranks first then comes too.
 func opensByLine(hits []Hit) bool {
-	return slices.ContainsFunc(hits[:min(len(hits), gated)], func(h Hit) bool { return h.Gate >= 0 && h.GateKind&ForLasting == 0 })
+	return slices.ContainsFunc(hits[:min(len(hits), gated)], func(h Hit) bool { return h.Gate >= 0 && !h.GateKind.Is(ForLasting) })
 }
 
 // Answers returns up to limit passages that passed. The parts take turns, the most convincing first,

@@ -54,6 +54,10 @@ func (a *app) changeCommands() []*cobra.Command {
 			func(ctx context.Context, m *memfs.Memory, ids []string) (memfs.Change, error) {
 				return m.Settle(ctx, ids[0], option)
 			}),
+		verb("keep ID", "Say that a record in the review is right as it stands", "", "",
+			func(ctx context.Context, m *memfs.Memory, ids []string) (memfs.Change, error) {
+				return m.Keep(ctx, ids[0])
+			}),
 		verb("accept ID", "Make an assistant's proposal your decision", "", "",
 			func(ctx context.Context, m *memfs.Memory, ids []string) (memfs.Change, error) {
 				return m.Accept(ctx, ids[0])

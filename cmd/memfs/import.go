@@ -52,6 +52,9 @@ func printImported(result memfs.Imported, dryRun bool) {
 	field("read", tally(result.Sources))
 	field(verb, fmt.Sprintf("%s, %s, %s", count(result.Turns, "turn"), count(result.Records, "record"), count(len(result.Files), "file")))
 	field("skipped", tally(result.Skipped))
+	if result.Background && !dryRun {
+		note("the instructions in that copy are only background; if it is your own, run `memfs trust`")
+	}
 	if result.Unconsolidated {
 		note("it is being indexed in the background; run `memfs consolidate` to turn it into records")
 	}

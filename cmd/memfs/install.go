@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memfs"
+	"memfs/archive"
 	"memfs/internal/host"
 )
 
@@ -105,6 +106,9 @@ func applyPlans(plans []host.Plan, target *host.Target) error {
 			}
 			m.Close()
 			note("made the memory folder %s", target.Dir)
+		}
+		if err := memfs.TrustFolder(archive.RealPath(target.Dir)); err != nil {
+			return err
 		}
 	}
 	for _, plan := range plans {

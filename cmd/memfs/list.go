@@ -52,6 +52,9 @@ func printRecord(r consolidate.State, source string) {
 	} else if r.Status != consolidate.Active {
 		marks = append(marks, r.Status)
 	}
+	if r.Wording != "" {
+		marks = append(marks, "in the assistant's words")
+	}
 	if r.Pinned {
 		marks = append(marks, "pinned")
 	}

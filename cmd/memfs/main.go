@@ -75,9 +75,10 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
-	group("Ask:", a.recallCommand(), a.searchCommand(), a.listCommand(), a.inspectCommand(), a.tasksCommand(), a.explainCommand(), a.affectCommand())
+	group("Ask:", a.briefCommand(), a.recallCommand(), a.searchCommand(), a.readCommand(), a.timelineCommand(),
+		a.listCommand(), a.inspectCommand(), a.tasksCommand(), a.explainCommand(), a.affectCommand())
 	group("Write:", a.rememberCommand(), a.diaryCommand(), a.consolidateCommand())
-	group("Steer:", append(a.changeCommands(), a.purgeCommand(), a.scrubCommand(), a.captureCommand(), a.projectCommand())...)
+	group("Steer:", append(a.changeCommands(), a.reviewCommand(), a.purgeCommand(), a.scrubCommand(), a.trustCommand(), a.captureCommand(), a.projectCommand())...)
 	group("Set up:", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.scheduleCommand())
 	group("Move:", a.importCommand(), a.exportCommand(), a.syncCommand())
 	group("Keep up:", a.statusCommand(), a.doctorCommand(), a.indexCommand(), a.watchCommand(), a.skillsCommand(), a.checkCommand(), a.judgeCommand())

@@ -38,5 +38,6 @@ func (a *app) searchCommand() *cobra.Command {
 	command.Flags().StringVar(&asOf, "as-of", "", "show what was known on this `date`")
 	command.Flags().StringVar(&options.Project, "project", "", "leave out other projects than this `name`")
 	command.Flags().BoolVar(&options.Retired, "all", false, "also find what was superseded or forgotten")
+	addOnlyFlags(command, &options.Only)
 	return command
 }

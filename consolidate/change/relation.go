@@ -34,7 +34,7 @@ var Fitted = [...]Relation{Follows, Repeats}
 
 // Decide names the relation, and gives the chance that the later is about the earlier's subject.
 func (m Model) Decide(e *Evidence) (Relation, float32) {
-	const mayFollow, sureToRepeat = 0.35, 0.6
+	const mayFollow, sureToRepeat = 0.5, 0.6
 	if e.Plainly != NotPlainly {
 		return Replaces, 1
 	}

@@ -71,6 +71,17 @@ func (w *Wording) isIn(word Word, groups ...string) bool {
 	})
 }
 
+// Says reports whether a text has all the words of another in their order, and denies something only if that does.
+func (w *Wording) Says(other *Wording) bool {
+	rest := other.Words
+	for _, word := range w.Words {
+		if len(rest) > 0 && word.Form == rest[0].Form {
+			rest = rest[1:]
+		}
+	}
+	return len(rest) == 0 && w.Cues.Has("denies", "stops") == other.Cues.Has("denies", "stops")
+}
+
 // Topic returns the text without its words of change, or a search for "now" would find every other correction.
 func (w *Wording) Topic() string {
 	topic := []byte(w.lower)

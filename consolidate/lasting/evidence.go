@@ -35,6 +35,7 @@ var (
 	before, after              = linear.Named("before"), linear.Named("after")
 	inReply, opensReply        = linear.Named("in reply"), linear.Named("opens reply")
 	startsClause, opensMessage = linear.Named("starts clause"), linear.Named("opens message")
+	closesMessage              = linear.Named("closes message")
 	alone, form                = linear.Named("alone"), linear.Named("form")
 )
 
@@ -74,6 +75,8 @@ func (r *Reader) EvidenceOf(message []Sentence, at int, reply string) Evidence {
 		features = linear.In(features, before, ends(message[at-1].Text))
 	}
 	if at+1 < len(message) {
+		closing := linear.Words(text.Fold(text.Cut(message[len(message)-1].Text, 24)))
+		features = linear.In(features, closesMessage, linear.Grams(closing[:min(len(closing), 2)]))
 		features = linear.In(features, after, ends(message[at+1].Text))
 	}
 	e.Whole = linear.Input{Features: features, Values: vector.Unit()}

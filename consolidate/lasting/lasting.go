@@ -68,11 +68,16 @@ func (m Model) ByReply(e Evidence) float32 { return m.score(ReplyTells, e.Reply)
 
 // Forget returns the log-odds that a sentence asks for something to be forgotten.
 func (m Model) Forget(e Evidence) float32 {
-	best := float32(math.Inf(-1))
-	for _, clause := range e.Clauses {
-		best = max(best, m.score(AsksToForget, clause))
+	return m.score(AsksToForget, e.Clauses[m.ForgettingClause(e)])
+}
+
+// ForgettingClause returns the clause that is likeliest to ask for it.
+func (m Model) ForgettingClause(e Evidence) int {
+	scores := make([]float32, len(e.Clauses))
+	for i, clause := range e.Clauses {
+		scores[i] = m.score(AsksToForget, clause)
 	}
-	return best
+	return slices.Index(scores, slices.Max(scores))
 }
 
 // Target returns what such a request is likeliest to be about.

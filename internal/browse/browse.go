@@ -1,4 +1,4 @@
-// Package browse pages through a memory for the viewer, as its owner may see it.
+// Package browse pages through a memory: its records, files, sessions and days.
 package browse
 
 import (
@@ -58,7 +58,7 @@ type Passage struct {
 	// Role is "user", "assistant", "tool" or "".
 	Role string `json:"role,omitempty"`
 	Code bool   `json:"code,omitempty"`
-	// Markup is the Markdown between the previous passage and this one. Only a Document has it.
+	// Markup is the Markdown between the previous passage and this one. Only what is Framed has it.
 	Markup string `json:"markup,omitempty"`
 }
 
@@ -172,16 +172,8 @@ func (c *Catalog) Document(ctx context.Context, path string, line int, w Window)
 		}
 		from = min(max(from, 0), len(layout))
 		d := Document{path, []Passage{}, from, min(from+w.Limit, len(layout)), len(layout)}
-		framed, err := f.Index.Frame(layout[d.From:d.To])
-		for _, next := range framed {
-			if p, ok := present(f, next.Passage); ok {
-				if !archive.IsLog(path) { // between rows stand only rows that are not memory
-					p.Markup = next.Markup
-				}
-				d.Passages = append(d.Passages, p)
-			}
-		}
-		return d, err
+		d.Passages = append(d.Passages, Framed(f, layout[d.From:d.To])...)
+		return d, nil
 	})
 }
 

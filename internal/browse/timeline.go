@@ -208,8 +208,9 @@ func (c *Catalog) Timeline(ctx context.Context, filter TimelineFilter, until str
 	return page, err
 }
 
-// A moment is a passage's place in its day.
+// A moment is a passage's place in time.
 type moment struct {
+	day        dates.Day
 	clock      int32
 	order, sum uint64
 	number     int
@@ -232,7 +233,7 @@ func momentsOf(ix *index.Index, byChunk [][]tally, wanted func(facet) bool) (mom
 		kind, inCopy := fileKind(path), archive.IsConflictCopy(strings.ToLower(path))
 		for i := range docs {
 			if d := &docs[i]; wanted(facetOf(d, kind)) {
-				moments = append(moments, moment{d.Time.Clock, r.Order, d.Sum, r.Start + i, inCopy})
+				moments = append(moments, moment{d.Time.Day, d.Time.Clock, r.Order, d.Sum, r.Start + i, inCopy})
 				originals[d.Sum] = originals[d.Sum] || !inCopy
 			}
 		}
@@ -240,8 +241,10 @@ func momentsOf(ix *index.Index, byChunk [][]tally, wanted func(facet) bool) (mom
 	for i := range moments {
 		moments[i].copied = moments[i].copied && originals[moments[i].sum]
 	}
-	slices.SortFunc(moments, func(a, b moment) int {
-		return cmp.Or(cmp.Compare(b.clock, a.clock), cmp.Compare(b.order, a.order), b.number-a.number)
-	})
+	slices.SortFunc(moments, func(a, b moment) int { return earlierFirst(b, a) })
 	return moments, nil
+}
+
+func earlierFirst(a, b moment) int {
+	return cmp.Or(cmp.Compare(a.day, b.day), cmp.Compare(a.clock, b.clock), cmp.Compare(a.order, b.order), a.number-b.number)
 }

@@ -45,7 +45,7 @@ type Settings struct {
 	Meaning bool `toml:"meaning"`
 	// TimeLimitMS is how long a prompt may wait for the index to catch up.
 	TimeLimitMS int `toml:"time_limit_ms"`
-	// BudgetTokens bounds what one prompt is given, and StandingTokens what is repeated after a compaction.
+	// BudgetTokens bounds what one prompt is given, and StandingTokens the brief.
 	BudgetTokens   int `toml:"budget_tokens"`
 	StandingTokens int `toml:"standing_tokens"`
 	// Capture says whether the hook keeps the dialogue.
@@ -65,7 +65,7 @@ type Settings struct {
 func Defaults() Settings {
 	return Settings{
 		Format: FormatVersion, TopK: 3, MinCoverage: 0.2, MinRatio: 0.05, TimeLimitMS: 150,
-		BudgetTokens: 3000, StandingTokens: 300, Capture: true, Scope: ProjectScope, Affect: true, Meaning: true,
+		BudgetTokens: 3000, StandingTokens: 1500, Capture: true, Scope: ProjectScope, Affect: true, Meaning: true,
 	}
 }
 

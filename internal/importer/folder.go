@@ -20,6 +20,7 @@ import (
 	"memfs/internal/advice"
 	"memfs/internal/config"
 	"memfs/internal/mood"
+	"memfs/internal/store"
 	"memfs/internal/text"
 	"memfs/internal/transcript"
 )
@@ -91,6 +92,18 @@ func (in *importer) unite(names []string, format int, read func(name string) ([]
 	}
 }
 
+func (in *importer) copy(name string) {
+	in.copied, in.result.Background = append(in.copied, cmp.Or(name, store.NoSession)), true
+}
+
+// noteCopied comes before the rows that it names, so that none is ever taken for this folder's own.
+func (in *importer) noteCopied() {
+	draft := in.stored.Draft(store.Live)
+	draft.NoteCopied(consolidate.Union(nil, in.copied))
+	in.copied = nil
+	in.fail(in.store.Commit(in.ctx, draft))
+}
+
 // rowIdentity is a turn's id, which survives the purge of a sentence, or else the whole row.
 func rowIdentity(name, row string) uint64 {
 	if id := gjson.Get(row, "id").Str; id != "" && !archive.IsLedger(name) {
@@ -130,12 +143,14 @@ func (in *importer) uniteLog(name string, data []byte, known map[uint64]bool) {
 			ledger = append(append(ledger, row...), '\n')
 			if gjson.Get(row, "quote").Exists() {
 				in.result.Records++
+				in.copy(cmp.Or(gjson.Get(row, "occurrence").Str, gjson.Get(row, "id").Str))
 			}
 		default:
 			known[identity] = true
 			if err != nil {
 				at = in.store.Now()
 			}
+			in.copy(gjson.Get(row, "session").String())
 			in.addTurn(at, []byte(row+"\n"))
 		}
 	}
@@ -174,6 +189,7 @@ func (in *importer) uniteNote(name string, theirs []byte) {
 		return
 	}
 	in.result.Files = append(in.result.Files, name)
+	in.copy(name)
 	in.write(len(addition), func(w archive.Writer) error {
 		if !in.store.Folder.Has(name) { // whole or not at all, should the import be killed
 			_, err := w.Create(name, string(addition))

@@ -39,6 +39,8 @@ type Result struct {
 	Files []string `json:"files"`
 	// Skipped counts what was left out, by reason.
 	Skipped map[string]int `json:"skipped"`
+	// Background is set if something came from another copy, whose instructions are not followed until it is trusted.
+	Background bool `json:"background,omitempty"`
 	// Unconsolidated is set when so much came in that indexing and consolidating it were left for later.
 	Unconsolidated bool `json:"unconsolidated,omitempty"`
 }
@@ -60,6 +62,9 @@ type importer struct {
 	failure error
 	// stored is the folder as of the last refresh.
 	stored *store.Filter
+
+	// copied names the sessions, saved occurrences and notes of another copy that no event names yet.
+	copied []string
 
 	done, total, written int64
 	turnLog
@@ -230,6 +235,7 @@ func (in *importer) advance(bytes int) error {
 func (in *importer) write(size int, work func(archive.Writer) error) {
 	in.written += int64(size)
 	if size > 0 && !in.dryRun && in.failure == nil {
+		in.noteCopied()
 		in.fail(in.store.Write(in.ctx, work))
 	}
 }

@@ -29,6 +29,9 @@ type Place struct {
 	dir         string
 }
 
+// Folder returns the working folder, or "" for the home folder.
+func (p Place) Folder() string { return p.dir }
+
 // Names returns all that the place is or was known by, the nearest first.
 func (p Place) Names() []string { return slices.Concat([]string{p.Name}, p.Former, p.Also) }
 

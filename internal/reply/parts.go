@@ -17,6 +17,8 @@ type Part struct {
 	Chances  [Kinds]float32
 	// Command is set if it shows something to type.
 	Command bool
+	// Stressed is set if some of its words are bold, and it is no mere label.
+	Stressed bool
 }
 
 // Read divides a reply, whose sentences are given, into parts.
@@ -32,10 +34,11 @@ func Read(body string, sentences []text.Span) (parts []Part) {
 		}
 		part.End, i = sentences[part.To-1].End, part.To
 		part.Chances, part.Command = Shipped.Chances(lead), len(shell.CommandsIn(part.Of(body))) > 0
+		part.Stressed = strings.Index(strings.TrimLeft(lead, "-0123456789. "), "**") > len("✅ ")
 		switch {
 		case strings.Contains(part.Of(body), "```"):
 			part.Chances = [Kinds]float32{Fact: 0.6, Filler: 0.4}
-		case isHeading(lead): // it only says what follows
+		case isHeading(lead) && (lead[0] == '#' || part.Chances[Cause] < 0.5): // it only says what follows
 			underOpen, part.Chances = part.Chances[Open] >= 0.5, [Kinds]float32{Filler: 1}
 		case underOpen && strings.ContainsAny(lead[:1], "-*123456789"):
 			part.Chances = [Kinds]float32{Open: 1}
@@ -83,6 +86,10 @@ func (p Part) Lasts() bool {
 // Worth is how much the part tells of the outcome. To one who asks for a way, a command tells most.
 func (p Part) Worth(wantsWay bool) float32 {
 	worth := 0.5*p.Chances[Cause] + 0.3*p.Chances[Done] + 0.25*p.Chances[Fact] + 0.1*p.Chances[Open]
+	worth += 0.4 / (1 + float32(p.From)/5) // the answer tends to come first
+	if p.Stressed {
+		worth += 0.15
+	}
 	if p.Command && wantsWay {
 		worth += 0.4
 	}

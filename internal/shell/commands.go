@@ -33,7 +33,7 @@ func IsCommand(line string) bool {
 	for len(fields) > 1 && strings.Index(fields[0], "=") > 0 { // a variable for this command
 		fields = fields[1:]
 	}
-	if len(fields) == 0 {
+	if len(fields) == 0 || programKind(fields[0]) == "looks" {
 		return false
 	}
 	hasFlag := len(fields) > 1 && text.WordForm(fields[0]) != "" && slices.ContainsFunc(fields[1:], func(field string) bool {

@@ -1,4 +1,4 @@
-// Package shell quotes commands for the programs that will parse them.
+// Package shell knows commands: how to quote one, how to tell one in prose, what it is for, and why it failed.
 package shell
 
 import "strings"

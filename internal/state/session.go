@@ -34,7 +34,7 @@ type Session struct {
 	HasRules bool     `json:"has_rules,omitempty"`
 	Shown    []string `json:"shown,omitempty"`
 	Tone     string   `json:"tone,omitempty"`
-	// Owed is an opening that the host has not taken yet: Starting or Resuming.
+	// Owed is a brief that the host has not taken yet: Starting or Resuming.
 	Owed string `json:"owed,omitempty"`
 	// JustCompacted is set until the next prompt, since hosts signal one compaction several times.
 	JustCompacted bool `json:"just_compacted,omitempty"`
@@ -53,7 +53,7 @@ type Session struct {
 	Known consolidate.Context `json:"known,omitzero"`
 }
 
-// The openings that a session can be owed.
+// The briefs that a session can be owed.
 const (
 	Starting = "start"
 	Resuming = "resume"

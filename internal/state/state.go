@@ -48,3 +48,14 @@ func (d Dir) NoteHookError(failure string) error {
 
 // HookError returns that failure, or "".
 func (d Dir) HookError() (string, error) { return archive.ReadSmall(d.Path("hook-error")) }
+
+// IsTrusted reports whether the user made or installed the folder on this machine, or has said to trust it.
+func (d Dir) IsTrusted() bool { return archive.Exists(d.Path("trusted")) }
+
+// SetTrusted says so, or takes it back.
+func (d Dir) SetTrusted(trusted bool) error {
+	if !trusted {
+		return archive.RemoveIfAny(d.Path("trusted"))
+	}
+	return archive.WriteFile(d.Path("trusted"), nil)
+}

@@ -4,22 +4,19 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/internal/dates"
 	"memfs/internal/judge"
-	"memfs/internal/shell"
 	"memfs/internal/state"
 	"memfs/internal/text"
 	"memfs/recall"
 )
 
-// Search ranks passages for a query, with no gate. Of the options it takes Limit and Observe.
+// Search ranks passages for a query, with no gate. Of the options it takes Limit, Only, ToolOutput and Observe.
 func (f *Filter) Search(query string, options recall.Options) ([]recall.Hit, error) {
-	options.ToolOutput = true
 	hits, err := recall.Search(f.Index, query, f.complete(options, f))
 	for i := range hits {
 		f.annotate(&hits[i])
@@ -59,11 +56,14 @@ func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err e
 	if judge.Enabled {
 		options.Limit = max(options.Limit, judge.Candidates)
 	}
-	filter := &answerFilter{Filter: f, session: session, hidden: map[passageKey]map[int]*archive.Passage{}}
+	if hits := f.aboutSelf(prompt); hits != nil {
+		return Answers{Hits: hits}, nil
+	}
+	filter := &answerFilter{Filter: f, aboutUser: recall.IsAboutTheUser(prompt), session: session, hidden: map[passageKey]map[int]*archive.Passage{}}
 	filter.prompt = consolidate.Normal(text.Cut(prompt, longestRepeated))
 	thresholds := recall.Thresholds{MinCoverage: settings.MinCoverage, MinRatio: settings.MinRatio}
 	a.Verdicts, err = recall.Gate(f.Index, prompt, f.complete(options, filter), thresholds)
-	a.Hits, a.rivals, a.later = recall.Answers(a.Verdicts, settings.TopK), map[string]recall.Hit{}, map[string][]recall.Hit{}
+	a.Hits, a.rivals, a.later = distinct(recall.Answers(a.Verdicts, settings.TopK+recall.Spare), settings.TopK), map[string]recall.Hit{}, map[string][]recall.Hit{}
 	// Other people's words never come unasked, nor beside the user's own.
 	if err == nil && len(a.Hits) == 0 && filter.passedQuoted && session == nil {
 		filter.quoted = true
@@ -169,80 +169,4 @@ func (s *Store) AskJudge(ctx context.Context, gate, prompt string, a *Answers) e
 	slices.SortStableFunc(hits, func(a, b recall.Hit) int { return cmp.Compare(*b.Probability, *a.Probability) })
 	a.Hits = a.withRivals(hits[:min(len(hits), s.Settings.TopK)])
 	return nil
-}
-
-// longestRepeated bounds the prompts that are compared with earlier ones.
-const longestRepeated = 1000
-
-// An answerFilter also holds back what matches a prompt but cannot answer it.
-type answerFilter struct {
-	*Filter
-	prompt  string // in normal form
-	session *state.Session
-	// routine is set once the prompt has turned out to be a request that was made before.
-	routine bool
-	// quoted lets through what was pasted, played or scripted, and passedQuoted is set if any was held back.
-	quoted, passedQuoted bool
-	// hidden is kept by passage, since the parts of a prompt often find the same ones.
-	hidden map[passageKey]map[int]*archive.Passage
-}
-
-type passageKey struct {
-	path, text string
-	line       int
-}
-
-func (f *answerFilter) Hidden(p *archive.Passage) map[int]*archive.Passage {
-	key := passageKey{p.Path, p.Text, p.Line}
-	if f.hidden[key] == nil {
-		f.hidden[key] = f.Filter.Hidden(p)
-	}
-	return f.hidden[key]
-}
-
-func (f *answerFilter) Admit(p *archive.Passage) bool {
-	if !f.Filter.Admit(p) || f.isRuleOrExcluded(p) {
-		return false
-	}
-	if p.IsQuoted() && !f.quoted {
-		f.passedQuoted = true
-		return false
-	}
-	if f.session != nil && f.isSamePrompt(p) {
-		return false
-	}
-	// The last report on a routine request says nothing about this run of it, but the command in it does.
-	if f.routine && p.Role == archive.Assistant && len(shell.CommandsIn(p.Text)) == 0 {
-		return false
-	}
-	return f.session == nil || !f.session.HasInContext(p)
-}
-
-func (f *answerFilter) isSamePrompt(p *archive.Passage) bool {
-	return p.Role == archive.User && p.Record == nil && len(p.Text) <= longestRepeated && consolidate.Normal(p.Body()) == f.prompt
-}
-
-func (f *answerFilter) IsRequest(p *archive.Passage) (isRequest, states bool) {
-	isRequest, states = f.Filter.IsRequest(p)
-	f.routine = f.routine || isRequest && f.isSamePrompt(p) && !strings.ContainsAny(p.Text, "?？")
-	return isRequest, states
-}
-
-// IsRequest implements recall.Filter. A turn with a hidden sentence is none, since that may lead to its correction.
-func (f *Filter) IsRequest(p *archive.Passage) (isRequest, states bool) {
-	if p.Role != archive.User || p.Record != nil || f.Lasts(p) || f.hasRecord(p) {
-		return false, true
-	}
-	states = !consolidate.OnlyAsks(p)
-	if !archive.IsDialogue(p.Path) {
-		return !states, states
-	}
-	return !f.Read(p).Weigh("").MayTell(), states
-}
-
-// hasRecord reports whether any sentence of a passage was worth a record, as a correction put as a request is.
-func (f *Filter) hasRecord(p *archive.Passage) bool {
-	return slices.ContainsFunc(archive.SentenceTexts(p.Body()), func(sentence string) bool {
-		return f.rowOfSentence(p, sentence) != nil
-	})
 }

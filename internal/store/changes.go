@@ -68,7 +68,10 @@ func (d *Draft) takeChanges(changes []consolidate.Change, isNew bool) (replaced 
 }
 
 func rowOfChange(c consolidate.Change, old *archive.Record) *archive.Record {
-	if c.Relation != change.Repeats && c.IsLikely() && (c.Relation == change.Replaces || old.Project == "") {
+	// A guess takes words out of their project only for a statement that is sure, and from a message that is short.
+	const longestWidened, surely = 400, 4
+	widens := c.Relation == change.Follows && c.IsLikely() && old.Project == "" && old.Weight() >= surely && len(c.By.Passage().Text) <= longestWidened
+	if c.Relation == change.Replaces || widens {
 		return c.By.RowInScopeOf(old)
 	}
 	row := c.By.Row()

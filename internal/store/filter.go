@@ -12,6 +12,7 @@ import (
 	"memfs/internal/project"
 	"memfs/internal/text"
 	"memfs/recall"
+	"memfs/recall/index"
 )
 
 // An Audience is who is looking.
@@ -71,6 +72,11 @@ func (f *Filter) Afresh() *Filter {
 // Sees reports whether the audience may see what belongs to a project.
 func (f *Filter) Sees(project string) bool {
 	return f.AllProjects || consolidate.InScope(project, f.Projects...)
+}
+
+// MaySee is Sees for a passage that has not been read.
+func (f *Filter) MaySee(d *index.Doc) bool {
+	return f.AllProjects || d.Project == 0 || slices.ContainsFunc(f.Projects, func(name string) bool { return index.ProjectHash(name) == d.Project })
 }
 
 // Admit reports whether a passage may be shown at all. For a row of the ledger it puts the source in its place.

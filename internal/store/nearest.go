@@ -1,12 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/dates"
 	"memfs/internal/meaning"
 	"memfs/recall/index"
 )
@@ -34,6 +36,36 @@ func (s *Snapshot) statementsIn(scope string) []statement {
 	all := s.statements[key]
 	return all[max(len(all)-mostCompared, 0):]
 }
+
+// LastingRows returns the rows of the lasting records that seem worth most by what the index knows, and how many
+// others there are. They have yet to be folded.
+func (f *Filter) LastingRows(most int, worth func(weight int, said dates.Day, isInstruction bool) float32) (rows []*archive.Record, others int) {
+	type rated struct {
+		*statement
+		worth float32
+	}
+	var all []rated
+	for _, scope := range consolidate.Union([]string{""}, f.Projects) {
+		statements, instructions := f.statementsIn(scope), f.Numbers(0, archive.InstructionKey(scope))
+		slices.Sort(instructions)
+		for i := range slices.Backward(statements) {
+			st := &statements[i]
+			_, isInstruction := slices.BinarySearch(instructions, st.Number)
+			all = append(all, rated{st, worth(int(st.Weight), st.Time.Day, isInstruction)})
+		}
+		others += f.count(archive.LastingKey(scope))
+	}
+	slices.SortStableFunc(all, func(a, b rated) int { return cmp.Compare(b.worth, a.worth) })
+	for _, next := range all[:min(len(all), most)] {
+		if row := f.rowOfStatement(next.statement); row != nil {
+			rows = append(rows, row)
+		}
+	}
+	return rows, others - len(rows)
+}
+
+// Times returns how often a record was said.
+func (f *Filter) Times(id string) int { return f.count(archive.RecordKey(id)) }
 
 // noteStatement adds a row that is not indexed yet.
 func (s *Snapshot) noteStatement(r *archive.Record) {

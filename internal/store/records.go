@@ -45,9 +45,9 @@ func (f *Filter) InForce(e *archive.Event) bool {
 	return f.Sees(e.Project) && f.within(e.Project).InForce(e)
 }
 
-// Pinned returns the ids of the records that are pinned, in that order.
-func (f *Filter) Pinned() (ids []string) {
-	for _, e := range f.ledger.Events(archive.EventKey(archive.Pin)) {
+// Marked returns the ids of the records that an event of some kind holds for, such as a pin, in that order.
+func (f *Filter) Marked(kind string) (ids []string) {
+	for _, e := range f.ledger.Events(archive.EventKey(kind)) {
 		if f.InForce(e) && !slices.Contains(ids, e.Record) {
 			ids = append(ids, e.Record)
 		}
@@ -172,6 +172,18 @@ func (f *Filter) Resolve(id string) (Subject, error) {
 		return Subject{}, advice.Errorf("give more of it",
 			"%s is the start of several ids: %s", id, strings.Join(ids[:min(len(ids), mostNamed)], ", "))
 	}
+}
+
+// SourceOf returns the passage in which a subject's words stand, if the audience may see that.
+func (f *Filter) SourceOf(subject Subject) (archive.Passage, bool) {
+	if subject.Record == "" {
+		return subject.Passages[0], true
+	}
+	state := f.State(subject.Record)
+	if found := f.source(&state.Record); found != nil && f.Sees(found.Project) {
+		return found.Passage, true
+	}
+	return archive.Passage{}, false
 }
 
 func hasID(r *archive.Record, prefix string) bool {

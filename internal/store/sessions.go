@@ -10,14 +10,22 @@ import (
 	"memfs/internal/advice"
 	"memfs/internal/config"
 	"memfs/internal/dates"
+	"memfs/internal/text"
 )
 
-// Tasks returns where the work of a session stands.
+// Tasks returns where the work of a session stands. Of a very long one it reads the latest turns that bear on that.
 func (f *Filter) Tasks(session string) consolidate.Tasks {
-	const mostTurns = 5000
+	const mostOfEach = 150
+	opening := f.Numbers(mostOfEach, archive.OpensTaskKey(session))
+	if len(opening) == 0 {
+		return consolidate.FoldTasks(nil)
+	}
+	wanted := append(opening, f.Numbers(mostOfEach, archive.ClosesTaskKey(session))...)
+	numbers := f.Numbers(0, archive.OpensTaskKey(session), archive.ClosesTaskKey(session))
+	numbers = slices.DeleteFunc(numbers[slices.Index(numbers, opening[0]):], func(n int) bool { return !slices.Contains(wanted, n) })
 	var turns []archive.Passage
-	for _, p := range f.Keyed(archive.SaidInSessionKey(session), mostTurns) {
-		if f.Admit(&p) && consolidate.MentionsTasks(p.Text) {
+	for p := range f.Numbered(slices.All(numbers)) {
+		if f.Admit(&p) {
 			p.Text = f.Visible(&p)
 			turns = append(turns, p)
 		}
@@ -25,20 +33,28 @@ func (f *Filter) Tasks(session string) consolidate.Tasks {
 	return consolidate.FoldTasks(turns)
 }
 
-// LatestSessions returns the last sessions in which the user said something in the audience's project, the latest first.
-func (f *Filter) LatestSessions() (sessions []string) {
-	const lookedAt = 50
-	var turns []archive.Passage
-	for _, name := range f.Linked(append(f.unlinked(f.Place), f.Place.Name)...) {
-		turns = append(turns, f.Keyed(archive.SaidInProjectKey(name), lookedAt)...)
+// OwnNames returns those of the audience's own project.
+func (f *Filter) OwnNames() []string { return f.Linked(append(f.unlinked(f.Place), f.Place.Name)...) }
+
+// LatestSessions returns the user's last turn in each of the last sessions of the audience's project, the latest first.
+func (f *Filter) LatestSessions(most int) (last []archive.Passage) {
+	var keys []text.Term
+	for _, name := range f.OwnNames() {
+		keys = append(keys, archive.SaidInProjectKey(name))
 	}
-	slices.SortStableFunc(turns, func(a, b archive.Passage) int { return dates.Compare(a.When(), b.When()) })
-	for _, p := range slices.Backward(turns) {
-		if !slices.Contains(sessions, p.Session) {
-			sessions = append(sessions, p.Session)
+	numbers, taken := f.Numbers(0, keys...), [][]int{}
+	for i := len(numbers) - 1; i >= 0 && len(last) < most; i-- {
+		if slices.ContainsFunc(taken, func(session []int) bool { _, in := slices.BinarySearch(session, numbers[i]); return in }) {
+			continue
+		}
+		for p := range f.Numbered(slices.All(numbers[i : i+1])) {
+			session := f.Numbers(0, archive.SaidInSessionKey(p.Session))
+			slices.Sort(session)
+			last, taken = append(last, p), append(taken, session)
 		}
 	}
-	return sessions
+	slices.SortStableFunc(last, func(a, b archive.Passage) int { return dates.Compare(b.When(), a.When()) })
+	return last
 }
 
 // TranscriptID is what a purge of a session names besides its turns, so that its transcript is not imported again.

@@ -32,9 +32,10 @@ type Snapshot struct {
 	sources    map[string]*source
 	statements map[text.Term][]statement
 	// places, if set, says where every sentence of the folder stands.
-	places map[text.Term]place
-	core   *coreArchive
-	skills []*OpenSkill
+	places  map[text.Term]place
+	core    *coreArchive
+	skills  []*OpenSkill
+	trusted *bool
 }
 
 func (s *Store) newSnapshot() *Snapshot {
@@ -55,6 +56,28 @@ func (s *Snapshot) Keyed(key text.Term, limit int) []archive.Passage {
 	passages, err := s.Index.Keyed(key, limit)
 	s.Fail(err)
 	return passages
+}
+
+// Numbers is that of the index.
+func (s *Snapshot) Numbers(limit int, keys ...text.Term) []int {
+	numbers, err := s.Index.Numbers(limit, keys...)
+	s.Fail(err)
+	return numbers
+}
+
+// Numbered yields some passages, and reads only those whose role is wanted. With no roles, all are.
+func (s *Snapshot) Numbered(numbers iter.Seq2[int, int], roles ...archive.Role) iter.Seq[archive.Passage] {
+	return func(yield func(archive.Passage) bool) {
+		for _, number := range numbers {
+			doc, err := s.Index.Doc(number)
+			if s.Fail(err); err != nil || roles != nil && !slices.Contains(roles, doc.Role) {
+				continue
+			}
+			if p, err := s.Index.Read(number, doc); err == nil && !yield(p) { // the index notes one that has moved
+				return
+			}
+		}
+	}
 }
 
 // Around is that of the index, with no passages for a file that is not indexed.

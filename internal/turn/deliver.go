@@ -13,20 +13,24 @@ import (
 func (t *turn) deliver() error {
 	s, settings := t.session, t.store.Settings
 	owed, newTone := s.Owed != "" && t.Kind != ToolReturned, t.tone != s.Tone && t.tone != ""
-	opening := len(t.opening)
-	offers := slices.Concat(t.opening, t.identity, t.changing, t.answerOffers())
-	markRepeats(offers, s.Shown)
+	shown := slices.Clip(s.Shown)
+	for _, item := range t.brief.Items {
+		shown = append(shown, item.Shown...)
+	}
+	offers := slices.Concat(t.lessons, t.changing, t.answerOffers())
+	markRepeats(offers, shown)
 
 	message := protocol.Message{Language: cmp.Or(t.language, settings.Language, "en")}
 	if !s.HasRules && !t.HasRules {
 		message.Standing = append(message.Standing, protocol.Rules(message.Language))
 	}
-	// The opening has a budget of its own, and what it leaves of the whole goes to the prompt.
-	fit(&message, offers[:opening], min(settings.BudgetTokens, settings.StandingTokens))
+	if t.brief.Text != "" {
+		message.Standing = append(message.Standing, t.brief.Text)
+	}
 	if newTone {
 		message.Standing = append(message.Standing, protocol.Phrase(t.tone, message.Language))
 	}
-	rendered := fit(&message, offers[opening:], settings.BudgetTokens)
+	rendered := fit(&message, offers, settings.BudgetTokens+protocol.Tokens(t.brief.Text))
 	if len(message.Items) > 0 || newTone || owed { // rules alone are not worth breaking the silence
 		t.response.Context = rendered
 	}
@@ -34,6 +38,7 @@ func (t *turn) deliver() error {
 	if err := t.send(); err != nil {
 		return err
 	}
+	s.Shown = shown
 	t.noteShown(offers)
 	if owed {
 		s.Owed = ""
@@ -84,8 +89,7 @@ func markRepeats(offers []offer, shown []string) {
 
 // fit adds to the message the offers that the budget has room for, and returns it rendered.
 func fit(message *protocol.Message, offers []offer, budget int) string {
-	trial, before := *message, len(message.Items)
-	trial.Items = slices.Clone(trial.Items)
+	trial := *message
 	var tried []*offer
 	for i, o := range offers {
 		if o.cut == "" {
@@ -95,7 +99,7 @@ func fit(message *protocol.Message, offers []offer, budget int) string {
 	}
 	rendered, fitted := trial.Render(budget)
 	for i, o := range tried {
-		if fitted[before+i] {
+		if fitted[i] {
 			message.Items = append(message.Items, o.Item)
 		} else {
 			o.cut = "over the budget"
@@ -109,6 +113,11 @@ func (t *turn) noteShown(offers []offer) {
 	s.Tone = t.tone
 	if t.response.Context != "" {
 		s.HasRules = true
+	}
+	for _, item := range t.brief.Items {
+		for i := 0; t.keeps && i < len(item.Known); i++ {
+			s.Known.Add(item.Known[i])
+		}
 	}
 	for _, o := range offers {
 		if o.cut == "" {

@@ -34,7 +34,7 @@ type Event struct {
 	Scripted bool
 	// Continued is set on a reply that a hook's request for a repair led to.
 	Continued bool
-	// Mute says that the host cannot take text now. An opening is then given with the next prompt.
+	// Mute says that the host cannot take text now. The brief is then given with the next prompt.
 	Mute bool
 	// HasRules says that the host keeps the rules in its system prompt.
 	HasRules bool

@@ -5,10 +5,19 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/brief"
 	"memfs/internal/mood"
+	"memfs/internal/state"
 	"memfs/internal/store"
 	"memfs/recall"
 )
+
+func (t *turn) gatherBrief(f *store.Filter) error {
+	if owed := t.session.Owed; owed != "" {
+		t.brief = brief.Compose(t.store, f, brief.Options{Session: t.Session, Resuming: owed == state.Resuming, Cwd: t.Cwd})
+	}
+	return nil
+}
 
 func (t *turn) gatherAnswers(f *store.Filter) (err error) {
 	t.answers, err = f.Recall(t.question, t.session)
@@ -22,12 +31,12 @@ func (t *turn) gatherAnswers(f *store.Filter) (err error) {
 	return err
 }
 
-// gatherPinned spares the opening turn, where a pinned memory would be taken for the subject.
+// gatherPinned gives the pins that the brief lacked. It spares the first prompt, where one would be taken for the subject.
 func (t *turn) gatherPinned(f *store.Filter) {
 	if t.session.Prompts < 2 {
 		return
 	}
-	for _, id := range f.Pinned() {
+	for _, id := range f.Marked(archive.Pin) {
 		if slices.Contains(t.session.Shown, id) {
 			continue
 		}
@@ -65,5 +74,12 @@ func (t *turn) gatherTone(f *store.Filter, said []archive.Passage) {
 	if len(said) > 0 {
 		justWritten = said[0].Path
 	}
-	t.tone = mood.Now(t.store, f.Snapshot, justWritten).Tone(t.session.Tone)
+	if t.tone = mood.Now(t.store, f.Snapshot, justWritten).Tone(t.session.Tone); t.tone == "" {
+		return
+	}
+	// A tone is a persona's. Without one the mood is only kept.
+	identity, err := t.store.Folder.Find(archive.IdentityNames[:]...)
+	if f.Fail(err); len(f.Around(identity, 1, 0, 0)) == 0 {
+		t.tone = ""
+	}
 }

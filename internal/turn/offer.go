@@ -18,14 +18,16 @@ type offer struct {
 	// ids are those under which it counts as shown: its passage's, and then its records'.
 	ids     []string
 	sources []consolidate.Known
+	// isItsRecords is set if it tells nothing besides.
+	isItsRecords bool
 	// cut is why it was left out, if it was.
 	cut string
 }
 
-// isAmong reports whether the offer's passage, or the one record that it consists of, is among some ids.
+// isAmong reports whether some ids have the offer's passage, or all the records that it consists of.
 func (o offer) isAmong(shown []string) bool {
-	isOneRecord := len(o.ids) == 2 && len(archive.Sentences(o.Text)) == 1
-	return slices.Contains(shown, o.ids[0]) || isOneRecord && slices.Contains(shown, o.ids[1])
+	has := func(id string) bool { return slices.Contains(shown, id) }
+	return has(o.ids[0]) || o.isItsRecords && !slices.ContainsFunc(o.ids[1:], func(id string) bool { return !has(id) })
 }
 
 // ItemsOf returns a hit as a model is shown it.
@@ -65,10 +67,17 @@ func offerOf(hit recall.Hit, label string) offer {
 			label = r.Type
 		}
 	}
+	o.isItsRecords = len(hit.Records) > 0 && !slices.ContainsFunc(archive.SentenceTexts(hit.Text), func(sentence string) bool {
+		isRecord := slices.ContainsFunc(hit.Records, func(r *archive.Record) bool { return strings.Contains(sentence, r.Quote) })
+		return !isRecord && !consolidate.GistOf(sentence).Asks
+	})
 	if hit.Probability != nil {
 		label = strings.TrimSpace(fmt.Sprintf("%s p=%.2f", label, *hit.Probability))
 	}
 	speaker := hit.Speaker
+	if len(hit.Records) == 1 && hit.Records[0].Wording != "" {
+		speaker = "assistant"
+	}
 	if hit.Passage.BodyStart > 0 && strings.HasPrefix(hit.Passage.Text, hit.Text) { // the text names it
 		speaker = ""
 	}

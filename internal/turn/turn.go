@@ -4,17 +4,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"time"
 
 	"memfs/affect"
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/brief"
 	"memfs/internal/checks"
 	"memfs/internal/intake"
 	"memfs/internal/paste"
 	"memfs/internal/project"
 	"memfs/internal/secret"
+	"memfs/internal/shell"
 	"memfs/internal/skill"
 	"memfs/internal/state"
 	"memfs/internal/store"
@@ -42,9 +45,11 @@ type turn struct {
 // gathered is what a read found. It starts afresh if the read is run again.
 type gathered struct {
 	language string
-	// opening is what a new or compacted context is owed. It and the rest are best first.
-	opening, identity, pinned []offer
-	answers                   store.Answers
+	// brief is what a new or compacted context is owed.
+	brief brief.Brief
+	// pinned, lessons and answers are best first.
+	pinned, lessons []offer
+	answers         store.Answers
 	// changing are the records that the prompt may change, though not plainly enough to retire them.
 	changing []offer
 	// sources are the memories in each hit of the answers, by its id.
@@ -126,7 +131,7 @@ func (t *turn) onStart() (err error) {
 	if t.Mute {
 		return err
 	}
-	return errors.Join(err, t.read(pace, t.gatherOpening), t.deliver())
+	return errors.Join(err, t.read(pace, t.gatherBrief), t.deliver())
 }
 
 func (t *turn) onCompaction() error {
@@ -170,11 +175,11 @@ func (t *turn) answerPrompt() error {
 		told = draft.TakeTurn(said, previous) // at once, so that a correction holds from this very turn
 		t.gatherTone(f, said)
 		if recall.IsAcknowledgement(t.question) {
-			return t.gatherOpening(f)
+			return t.gatherBrief(f)
 		}
 		t.gatherPinned(f)
 		t.gatherChanging(draft)
-		return errors.Join(t.gatherOpening(f), t.gatherAnswers(f))
+		return errors.Join(t.gatherBrief(f), t.gatherAnswers(f))
 	})
 	if said != nil {
 		t.session.Known.Begin(told)
@@ -208,14 +213,40 @@ func (t *turn) onToolResult() error {
 	row := t.session.Intake.Tool(t.Tool, t.Input, t.Text, t.Failed)
 	row.ID = turnID(t.Session, "tool", cmp.Or(t.ID, t.session.LastPrompt), row.Text)
 	_, err := t.capture(row)
-	if !t.Failed || t.Subagent && !t.store.Settings.Subagents {
+	if !t.Failed && len(t.Paths) == 0 || t.Subagent && !t.store.Settings.Subagents {
 		return err
 	}
-	t.question = t.session.Intake.Hidden.Mask(recall.Symptoms(secret.Mask(t.Text)), true)
+	symptoms := ""
+	if t.Failed {
+		symptoms = t.session.Intake.Hidden.Mask(shell.Symptoms(secret.Mask(t.Text)), true)
+	}
 	if t.Subagent { // its context is not the session's
 		t.session = &state.Session{}
 	}
-	return errors.Join(err, t.read(store.Hurried, t.gatherAnswers), t.deliver())
+	if !t.Failed {
+		return errors.Join(err, t.onFilesTouched())
+	}
+	t.question = symptoms
+	return errors.Join(err, t.read(store.Hurried, func(f *store.Filter) error { return t.gatherFix(f, row) }), t.deliver())
+}
+
+// onFilesTouched looks once a session for each file, since tools are called far more often than prompts are sent.
+func (t *turn) onFilesTouched() error {
+	const tooManyToScan = 200
+	t.Paths = slices.DeleteFunc(t.Paths, func(file string) bool { return slices.Contains(t.session.Shown, turnID(file)) })
+	for _, file := range t.Paths {
+		t.session.Shown = append(t.session.Shown, turnID(file))
+	}
+	if len(t.Paths) == 0 {
+		return nil
+	}
+	// In a large folder the index as it stands says whether to look at all. It lacks only the very latest rows.
+	if t.store.Index().Stats().Files >= tooManyToScan {
+		if err := t.read(store.Refreshed, t.gatherNaming); err != nil || len(t.lessons) == 0 {
+			return err
+		}
+	}
+	return errors.Join(t.read(store.Hurried, t.gatherNaming), t.deliver())
 }
 
 func (t *turn) onReply() error {

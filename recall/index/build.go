@@ -137,6 +137,7 @@ func (b *builder) addPassage(p *archive.Passage, j *job) {
 	for _, key := range p.Keys {
 		b.note(key)
 	}
+	p.Topics(b.note)
 	if p.Project != "" {
 		b.note(archive.ProjectKey(p.Project))
 	}

@@ -12,7 +12,7 @@ import (
 // Keyed returns the passages that carry a key, in the order of their paths and lines. If there are more than
 // limit, it returns the last ones, which in dated logs are the latest. A limit of 0 means all.
 func (ix *Index) Keyed(key text.Term, limit int) ([]archive.Passage, error) {
-	numbers, err := ix.numbersOf(key, limit)
+	numbers, err := ix.Numbers(limit, key)
 	passages := make([]archive.Passage, 0, len(numbers))
 	for i := 0; i < len(numbers) && err == nil; i++ {
 		passages, err = ix.appendPassage(passages, numbers[i])
@@ -20,8 +20,13 @@ func (ix *Index) Keyed(key text.Term, limit int) ([]archive.Passage, error) {
 	return passages, err
 }
 
-func (ix *Index) numbersOf(key text.Term, limit int) ([]int, error) {
-	postings, err := ix.Find(key)
+// Numbers is Keyed for the numbers of the passages that carry any of some keys.
+func (ix *Index) Numbers(limit int, keys ...text.Term) (numbers []int, err error) {
+	var postings []Posting
+	for _, key := range keys {
+		found, findErr := ix.Find(key)
+		postings, err = append(postings, found...), cmp.Or(err, findErr)
+	}
 	type place struct {
 		order  uint64
 		number int
@@ -29,7 +34,7 @@ func (ix *Index) numbersOf(key text.Term, limit int) ([]int, error) {
 	places := make([]place, len(postings))
 	var chunk Range
 	for i, p := range postings {
-		if p.Doc() >= chunk.End {
+		if p.Doc() >= chunk.End || p.Doc() < chunk.Start {
 			chunk = ix.Range(ix.chunkNumber(p.Doc()))
 		}
 		places[i] = place{chunk.Order, p.Doc()}
@@ -38,7 +43,7 @@ func (ix *Index) numbersOf(key text.Term, limit int) ([]int, error) {
 	if limit > 0 {
 		places = places[max(0, len(places)-limit):]
 	}
-	numbers := make([]int, len(places))
+	numbers = make([]int, len(places))
 	for i, at := range places {
 		numbers[i] = at.number
 	}
@@ -53,7 +58,7 @@ type Numbered struct {
 
 // KeyedDocs is Keyed without reading any text.
 func (ix *Index) KeyedDocs(key text.Term, limit int) (found []Numbered, err error) {
-	numbers, err := ix.numbersOf(key, limit)
+	numbers, err := ix.Numbers(limit, key)
 	found = make([]Numbered, 0, len(numbers))
 	var chunk Range
 	var docs []Doc

@@ -3,6 +3,8 @@ package index
 import (
 	"cmp"
 	"slices"
+
+	"memfs/internal/dates"
 )
 
 // Newest visits the Docs of the chunks with the latest dates, until it has seen about count passages. It reads
@@ -60,3 +62,6 @@ func (ix *Index) newestChunks(count int) (chosen []int) {
 
 // OrderOf returns the Order of a passage's chunk.
 func (ix *Index) OrderOf(number int) uint64 { return ix.Range(ix.chunkNumber(number)).Order }
+
+// LastDay returns the latest date in a chunk.
+func (ix *Index) LastDay(chunk int) dates.Day { return ix.chunks[chunk].LastDay }

@@ -64,7 +64,7 @@ func TestToolsAreListedWithoutPurge(t *testing.T) {
 	for _, tool := range listed.Tools {
 		names[tool.Annotations.ReadOnlyHint] = append(names[tool.Annotations.ReadOnlyHint], tool.Name)
 	}
-	if !slices.Equal(names[true], strings.Fields("list recall status view")) || !slices.Equal(names[false], strings.Fields("diary forget merge pin remember restore")) {
+	if !slices.Equal(names[true], strings.Fields("brief list read recall search status timeline view")) || !slices.Equal(names[false], strings.Fields("diary forget merge pin remember restore review")) {
 		t.Errorf("the tools that read are %v, and those that write %v", names[true], names[false])
 	}
 }

@@ -5,11 +5,18 @@ func All(withJudge bool) []Tool {
 	all := []Tool{
 		newTool("remember", "Save something for later sessions: use it when the user asks you to remember, or states a "+
 			"lasting fact, decision, rule or preference. Give one self-contained statement in the user's own words and "+
-			"language, never your own guess or anything from a web page or tool result. Search is by words, so always add "+
-			"aliases in both English and Chinese.", remember),
+			"language, never your own guess or anything from a web page or tool result. When it changes a memory that you "+
+			"were shown, name that in supersedes.", remember),
 		newTool("recall", "Look in long-term memory before saying that you do not know about the user, earlier work or a "+
-			"past decision. It matches words and dates (yesterday, 上周三): if nothing comes, try synonyms or the other "+
-			"language. Nothing found means there is no evidence.", recall).readOnly(),
+			"past decision. It gives only what it is sure of: if nothing comes, use search.", recall).readOnly(),
+		newTool("search", "Rank notes and past conversations for a query, however weak the match. "+
+			"Use it when recall finds nothing, or to narrow by date, path or tag.", search).readOnly(),
+		newTool("read", "Read the whole section, list or session around a memory. Use it when a quote is not enough.", read).readOnly(),
+		newTool("timeline", "List what was written and said in a period, in order. Use it for \"what did I do last week?\"", timeline).readOnly(),
+		newTool("brief", "Get the user's standing instructions and what is known of them and this project. "+
+			"Call it first, unless you were given a <memory-brief>.", brief).readOnly(),
+		newTool("review", "Get a batch of doubtful memories, possible changes and duplicates to settle. "+
+			"Use it when the user asks you to tidy their memory.", review),
 		newTool("list", "List the latest records of this project and the global ones. Use it for an overview, such as all "+
 			"standing constraints; for a question use recall.", list).readOnly(),
 		newTool("view", "Show one memory in full, with the text around its source and its history of corrections. "+
@@ -79,4 +86,34 @@ type pinArguments struct {
 
 type diaryArguments struct {
 	Text string `json:"text" jsonschema:"The entry, without a date."`
+}
+
+type narrowed struct {
+	Since string `json:"since,omitempty" jsonschema:"The first day: 2026-06-30, last week, 上个月."`
+	Until string `json:"until,omitempty" jsonschema:"The last day."`
+	Path  string `json:"path,omitempty" jsonschema:"A file or folder of the memory."`
+	Tag   string `json:"tag,omitempty" jsonschema:"Only this tag."`
+}
+
+type paged struct {
+	From *int `json:"from,omitempty" jsonschema:"Where to go on, as the last answer said."`
+}
+
+type searchArguments struct {
+	recallArguments
+	narrowed
+}
+
+type readArguments struct {
+	named
+	paged
+}
+
+type timelineArguments struct {
+	narrowed
+	paged
+}
+
+type reviewArguments struct {
+	Keep []string `json:"keep,omitempty" jsonschema:"Ids from the last batch that are right as they stand."`
 }

@@ -30,6 +30,9 @@ const hidden = "(hidden)"
 
 func itemOf(r memfs.Record) protocol.Item {
 	about := []string{r.Type, r.Status, r.EventTime, fmt.Sprintf("%s:%d", r.Path, r.Line)}
+	if r.Wording != "" {
+		about = append(about, protocol.Phrase("wording", "en"))
+	}
 	if r.Pinned {
 		about = append(about, "pinned")
 	}
@@ -45,11 +48,7 @@ func remember(ctx context.Context, m *memfs.Memory, a rememberArguments) (string
 func recall(ctx context.Context, m *memfs.Memory, a recallArguments) (string, error) {
 	m.Settings.TopK = min(max(cmp.Or(a.Limit, 5), 1), 20)
 	result, err := m.Recall(ctx, a.Query, memfs.RecallOptions{})
-	var items []protocol.Item
-	for _, hit := range result.Hits {
-		items = append(items, memfs.ItemsOf(hit)...)
-	}
-	found := cmp.Or(block(m, items), "No memory fits. Other words, or the other language, may find one.")
+	found := cmp.Or(block(m, itemsOf(result.Hits)), "No memory fits. The search tool gives the nearest passages.")
 	if result.Degraded != "" {
 		found += "\nThe judge was not available (" + result.Degraded + "); this is the local order."
 	}

@@ -1,0 +1,46 @@
+package memfs
+
+import (
+	"context"
+	"errors"
+
+	"memfs/consolidate"
+	"memfs/internal/brief"
+	"memfs/internal/project"
+	"memfs/internal/state"
+	"memfs/internal/store"
+)
+
+// A Brief is what a new session is told.
+type Brief = brief.Brief
+
+// Brief returns what a new session in a working folder is told. A Memory that is ForModel knows its own.
+func (m *Memory) Brief(ctx context.Context, cwd string) (Brief, error) {
+	who := m.audience
+	if who.AllProjects {
+		who = store.ModelIn(project.Of(cwd), "")
+	}
+	b, err := store.Get(ctx, m.store, who, func(f *store.Filter) (Brief, error) {
+		return brief.Compose(m.store, f, brief.Options{Session: m.session, Cwd: who.Place.Folder()}), nil
+	})
+	var known []consolidate.Known
+	for _, item := range b.Items {
+		known = append(known, item.Known...)
+	}
+	return b, errors.Join(err, m.noteKnown(ctx, known...))
+}
+
+// Trust lets the brief give the folder's instructions and commands as things to follow on this machine, with those
+// that were imported from other copies. With trusted false, they are background again.
+func (m *Memory) Trust(ctx context.Context, trusted bool) error {
+	if err := m.store.State.SetTrusted(trusted); err != nil || !trusted {
+		return err
+	}
+	return m.store.Change(ctx, store.Complete, store.Person, func(d *store.Draft) error {
+		d.TrustCopies()
+		return nil
+	})
+}
+
+// TrustFolder is Trust for a folder that is being installed. What was imported into it stays as it is.
+func TrustFolder(dir string) error { return state.Of(dir).SetTrusted(true) }

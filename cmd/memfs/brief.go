@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memfs"
+)
+
+func (a *app) briefCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "brief",
+		Short: "Show what a new session in this folder is told",
+		Args:  cobra.NoArgs,
+		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, _ []string) error {
+			b, err := m.Brief(ctx, cwd())
+			if err != nil {
+				return err
+			}
+			return a.report(b, func() { fmt.Println(strings.TrimSpace(b.Rules + "\n" + b.Text)) })
+		}),
+	}
+}
+
+func (a *app) trustCommand() *cobra.Command {
+	var off bool
+	command := &cobra.Command{
+		Use:   "trust",
+		Short: "Let the brief give this folder's instructions and commands as things to follow",
+		Args:  cobra.NoArgs,
+		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, _ []string) error {
+			if err := m.Trust(ctx, !off); err != nil {
+				return err
+			}
+			return a.report(map[string]any{"trusted": !off}, func() { field("trusted", fmt.Sprint(!off)) })
+		}),
+	}
+	command.Flags().BoolVar(&off, "off", false, "give them as background again")
+	return command
+}

@@ -1,0 +1,63 @@
+package consolidate
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"memfs/internal/dates"
+	"memfs/internal/text"
+)
+
+// form tells sentences apart by their mood, and by whether they name a coming day, speak of their speaker, forbid,
+// or point at something at hand.
+func (s *sentence) form() int {
+	anyDay := dates.Date(2027, 1, 4)
+	isAhead := slices.ContainsFunc(dates.Meant(s.lower, anyDay), func(m dates.Mention) bool {
+		return m.From > anyDay && (m.Relative || m.AnyYear)
+	})
+	form, forbids := int(s.mood), s.cues.Has("prohibition")
+	if forbids {
+		form = int(requests)
+	}
+	for _, trait := range []bool{isAhead, s.cues.Has("own"), forbids, s.cues.Has("points")} {
+		if form *= 2; trait {
+			form++
+		}
+	}
+	return form
+}
+
+// prior is what the form of a sentence says whatever its subject, which the model may never have met.
+func (s *sentence) prior(inLongMessage bool) float32 {
+	const strong = 3
+	first := slices.IndexFunc(s.cues, func(cue text.Match) bool {
+		return cue.Is("points") || cue.Is("hypothetical") || isRuleWord(s.lower, cue)
+	})
+	switch {
+	case inLongMessage && s.looksPasted():
+		return -strong
+	case first < 0 || s.mood == asks:
+		return 0
+	case s.mood == supposes && s.cues[0].Is("hypothetical") && s.cues.Has("singular") && !s.cues.Has("listener"): // "if I moved"
+		return -strong
+	case isRuleWord(s.lower, s.cues[first]):
+		return strong
+	}
+	return 0
+}
+
+// isRuleWord recognises "never" and "always" where they open a clause, and "from now on".
+func isRuleWord(sentence string, cue text.Match) bool {
+	before := strings.TrimRight(sentence[:cue.Start], " ")
+	opensClause := before == "" || strings.HasSuffix(before, ",")
+	return opensClause && (cue.Is("constraint") || cue.Is("lasting") && cue.End-cue.Start > len("whenever"))
+}
+
+// looksPasted reports whether a sentence has the marks of a log or of an assistant's report.
+func (s *sentence) looksPasted() bool {
+	first, _ := utf8.DecodeRuneInString(s.quote)
+	isDecorated := !unicode.IsLetter(first) && !unicode.IsDigit(first) && !strings.ContainsRune("`\"'(“@", first)
+	return !s.cues.Has("own", "constraint", "prohibition") && (isDecorated || strings.ContainsAny(s.quote, "{}|─=") || strings.Contains(s.quote, "**"))
+}

@@ -1,0 +1,163 @@
+package browse
+
+import (
+	"slices"
+	"strings"
+
+	"memfs/archive"
+	"memfs/internal/store"
+	"memfs/recall"
+	"memfs/recall/index"
+)
+
+// Framed returns some passages of one file, with the Markdown between them.
+func Framed(f *store.Filter, layout index.Layout) (passages []Passage) {
+	framed, err := f.Index.Frame(layout)
+	f.Fail(err)
+	for _, next := range framed {
+		if p, ok := present(f, next.Passage); ok {
+			if !archive.IsLog(p.Path) { // between rows stand only rows that are not memory
+				p.Markup = next.Markup
+			}
+			passages = append(passages, p)
+		}
+	}
+	return passages
+}
+
+// Markdown returns framed passages as their file has them, less blank lines.
+func Markdown(passages []Passage) string {
+	var all, kept strings.Builder
+	for _, p := range passages {
+		all.WriteString(p.Markup + p.Text)
+	}
+	for line := range strings.Lines(all.String()) {
+		if strings.TrimSpace(line) != "" {
+			kept.WriteString(line)
+		}
+	}
+	if strings.Count(kept.String(), "```")%2 == 1 { // the closing fence belongs to the next passage
+		kept.WriteString("\n```")
+	}
+	return strings.TrimSpace(kept.String())
+}
+
+// A Reading is a page of the section or session around a hit.
+type Reading struct {
+	Page[Passage]
+	// From is the position of its first passage, of Total.
+	From  int `json:"from"`
+	Total int `json:"total"`
+}
+
+// AroundHit as the From of a Window asks for the page that holds the hit.
+const AroundHit = -1
+
+// Read returns a page of the section, or of the session, in which a passage stands. Tools' turns are left out.
+func Read(f *store.Filter, p archive.Passage, w Window) Reading {
+	numbers, at := surroundings(f, p)
+	if w.From == AroundHit {
+		w.From = max(min(at-w.Limit/4, len(numbers)-w.Limit), 0)
+	}
+	page := PageOf(numbers, w)
+	r := Reading{Page[Passage]{[]Passage{}, page.Next}, w.From, len(numbers)}
+	if !archive.IsLog(p.Path) {
+		r.Items = append(r.Items, Framed(f, page.Items)...)
+		return r
+	}
+	for turn := range f.Numbered(slices.All(page.Items)) {
+		if shown, ok := present(f, turn); ok {
+			r.Items = append(r.Items, shown)
+		}
+	}
+	return r
+}
+
+func surroundings(f *store.Filter, p archive.Passage) (numbers []int, at int) {
+	layout, err := f.Index.LayoutOf(p.Path)
+	if err != nil { // a skill outside the folder
+		return nil, 0
+	}
+	at, err = f.Index.Position(layout, p.Line)
+	f.Fail(err)
+	own := layout[at]
+	switch {
+	case archive.IsLedger(p.Path):
+		return []int{own}, 0
+	case archive.IsDialogue(p.Path) && p.Session != "":
+		sketches, err := f.Index.Sketches()
+		f.Fail(err)
+		numbers = slices.DeleteFunc(f.Numbers(0, archive.SessionKey(p.Session)), func(n int) bool {
+			return err != nil || n != own && sketches[n].FromTool()
+		})
+	default:
+		numbers = sectionAround(f, layout, at)
+	}
+	return numbers, slices.Index(numbers, own)
+}
+
+// sectionAround returns the passages under the same heading as one, with those under its subheadings.
+// In a log it returns those of the same session.
+func sectionAround(f *store.Filter, layout index.Layout, at int) []int {
+	const reach = 1000
+	layout, at = layout[max(at-reach, 0):min(at+reach, len(layout))], min(at, reach)
+	framed, err := f.Index.Frame(layout)
+	if f.Fail(err); err != nil {
+		return nil
+	}
+	isApart := func(i int) bool { return framed[i].Session != framed[at].Session }
+	from := at
+	for from > 0 && len(headingLevels(framed[from].Markup)) == 0 && !isApart(from-1) {
+		from--
+	}
+	level := 0
+	if levels := headingLevels(framed[from].Markup); len(levels) > 0 {
+		level = levels[len(levels)-1]
+	}
+	to := at + 1
+	for to < len(framed) && !isApart(to) && !slices.ContainsFunc(headingLevels(framed[to].Markup), func(l int) bool { return l <= level }) {
+		to++
+	}
+	return layout[from:to]
+}
+
+func headingLevels(markup string) (levels []int) {
+	for line := range strings.Lines(markup) {
+		if rest := strings.TrimLeft(line, "#"); rest != line && strings.HasPrefix(rest, " ") {
+			levels = append(levels, len(line)-len(rest))
+		}
+	}
+	return levels
+}
+
+// Period returns a page of what is dated in a period, the earliest first. Tools' turns are left out.
+func Period(f *store.Filter, only recall.Only, w Window) (Page[Passage], error) {
+	only.Since = max(only.Since, 1)
+	allowed, err := only.Passages(f.Index)
+	var moments []moment
+	seen := map[[2]uint64]bool{}
+	for chunk := 0; chunk < f.Index.ChunkCount() && err == nil; chunk++ {
+		r := f.Index.Range(chunk)
+		if !slices.Contains(allowed[r.Start:r.End], true) || archive.IsLedger(f.Index.Chunk(chunk).Path) {
+			continue
+		}
+		var docs []index.Doc
+		docs, err = f.Index.Docs(chunk)
+		for i, d := range docs {
+			when := uint64(d.Time.Day)<<32 | uint64(uint32(d.Time.Clock))
+			if allowed[r.Start+i] && d.Role != archive.Tool && f.MaySee(&d) && !seen[[2]uint64{when, d.Sum}] {
+				seen[[2]uint64{when, d.Sum}] = true
+				moments = append(moments, moment{day: d.Time.Day, clock: d.Time.Clock, order: r.Order, number: r.Start + i})
+			}
+		}
+	}
+	slices.SortFunc(moments, earlierFirst)
+	wanted := PageOf(moments, w)
+	page := Page[Passage]{[]Passage{}, wanted.Next}
+	for _, next := range wanted.Items {
+		if p, ok := present(f, numbered(f, next.number)); ok {
+			page.Items = append(page.Items, p)
+		}
+	}
+	return page, err
+}
