@@ -21,6 +21,8 @@ type Status struct {
 	// The counts are of files: those that Index dealt with, or for Status those that are waiting.
 	index.Report
 	Problems []Problem `json:"problems"`
+	// Unread counts the files that are not memory by their extension, and names the folders of backups and templates.
+	Unread map[string]int `json:"unread,omitempty"`
 	// HookError is the hook's latest failure, which its host never shows.
 	HookError string `json:"hook_error,omitempty"`
 	// JudgeError is why the judge is letting nothing through, if it is.
@@ -31,7 +33,9 @@ type Status struct {
 func (m *Memory) Status() (Status, error) {
 	report, err := m.store.Index().Pending()
 	status, statusErr := m.status(report)
-	return status, errors.Join(err, statusErr)
+	listing, scanErr := m.store.Folder.Scan()
+	status.Unread = listing.Unread
+	return status, errors.Join(cmp.Or(err, scanErr), statusErr)
 }
 
 func (m *Memory) status(report index.Report) (Status, error) {
@@ -39,7 +43,7 @@ func (m *Memory) status(report index.Report) (Status, error) {
 	hookError, err := m.store.State.HookError()
 	judge, judgeErr := m.JudgeStatus()
 	problems := append([]Problem{}, ix.Problems()...)
-	return Status{m.Dir(), m.store.CachePath(""), ix.Stats(), report, problems, hookError, judge.trouble()}, errors.Join(err, judgeErr)
+	return Status{m.Dir(), m.store.CachePath(""), ix.Stats(), report, problems, nil, hookError, judge.trouble()}, errors.Join(err, judgeErr)
 }
 
 // Index brings the index up to date, however long that takes. The other verbs do so by themselves.

@@ -87,7 +87,9 @@ func (f *Folder) Chunks(file File, from Chunk) iter.Seq2[Chunk, error] {
 		lines.Reset(io.NewSectionReader(src, from.Offset, MaxFileSize))
 
 		var cut cutter = rowCutter{ledger: IsLedger(file.Path), own: IsOwn(file.Path)}
-		if formatOf(file.Path) != jsonLines {
+		if formatOf(file.Path) == org {
+			cut = orgCutter{newMarkdownCutter(from.Context)}
+		} else if !IsLog(file.Path) {
 			cut = newMarkdownCutter(from.Context)
 		}
 		if head, _ := lines.Peek(512); from.Offset == 0 && bytes.Count(head, []byte{0}) > 1 && !bytes.HasPrefix(head, []byte(`{"`)) {

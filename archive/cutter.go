@@ -31,6 +31,17 @@ func (c rowCutter) seamBefore(line, previous []byte) seam {
 	return blockSeam
 }
 
+// orgCutter cuts Org where its Markdown would be cut.
+type orgCutter struct{ *markdownCutter }
+
+func (c orgCutter) seamBefore(line, previous []byte) seam {
+	return c.markdownCutter.seamBefore([]byte(orgLine(string(line))), previous)
+}
+
+func (c orgCutter) take(line, previous []byte) {
+	c.markdownCutter.take([]byte(orgLine(string(line))), previous)
+}
+
 // markdownCutter cuts Markdown, preferably at a heading. It follows only what a later chunk inherits;
 // the real parsing is done chunk by chunk, in parallel.
 type markdownCutter struct {
@@ -75,11 +86,11 @@ func (c *markdownCutter) take(line, previous []byte) {
 	c.hidden.Feed(line)
 	trimmed := bytes.TrimSpace(line)
 	switch {
-	case !c.started && string(trimmed) == "---":
+	case !c.started && isRule(string(trimmed)):
 		c.front, c.inFront = append(c.front, line...), true
 	case c.inFront:
 		c.front = append(c.front, line...)
-		if c.inFront = string(trimmed) != "---"; len(c.front) > longestFrontMatter {
+		if c.inFront = !isRule(string(trimmed)); len(c.front) > longestFrontMatter {
 			c.front, c.inFront = nil, false
 		}
 	case wasHidden || c.hidden.Inside() || len(trimmed) == 0:

@@ -81,10 +81,10 @@ func Within(dir, target string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
-// skips reports whether an entry is hidden, an editor's working file, or ignored.
+// skips reports whether an entry is hidden, a tool's own, or ignored.
 func (f *Folder) skips(name string) bool {
 	base := path.Base(name)
-	if base[0] == '.' || strings.HasPrefix(base, "~$") || base == "node_modules" {
+	if base[0] == '.' || strings.HasPrefix(base, "~$") || base == "node_modules" || isToolsOwn(name) {
 		return true
 	}
 	for _, pattern := range f.Ignore {
@@ -119,6 +119,7 @@ const (
 	notMemory format = iota
 	markdown
 	plainText
+	org
 	jsonLines
 )
 
@@ -126,6 +127,8 @@ func formatOf(name string) format {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".md", ".markdown":
 		return markdown
+	case ".org":
+		return org
 	case ".txt":
 		return plainText
 	case ".jsonl", ".ndjson":

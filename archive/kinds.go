@@ -31,6 +31,16 @@ func IsDialogue(name string) bool { return IsOwn(name) && !IsLedger(name) }
 
 var folderKind = words.Lookup("diaries")
 
+// isToolsOwn reports whether a folder holds a tool's backups, trash or templates.
+func isToolsOwn(name string) bool {
+	if strings.Contains(path.Base(name), ".") { // most entries are files, and this is asked of each
+		return false
+	}
+	name = text.Fold(name)
+	base := strings.TrimLeft(path.Base(name), "0123456789-_. ")
+	return folderKind(base) == "tools" || folderKind(path.Base(path.Dir(name))+"/"+base) == "tools"
+}
+
 // isUnder reports whether a file, or a folder above it, has a name of one of the kinds.
 func isUnder(name string, kinds ...string) bool {
 	for part := range strings.SplitSeq(text.Fold(strings.TrimSuffix(name, path.Ext(name))), "/") {
@@ -100,3 +110,6 @@ func (f *Folder) Find(names ...string) (found string, err error) {
 func IsIdentity(name string) bool {
 	return slices.Contains(IdentityNames[:], strings.TrimPrefix(text.Fold(name), "memory/"))
 }
+
+// IsTheDiary reports whether a file is the one that `memfs diary` writes to.
+func IsTheDiary(name string) bool { return slices.Contains(DiaryNames[:], path.Base(text.Fold(name))) }

@@ -123,15 +123,16 @@ func readLedgerRow(raw string) (Passage, bool) {
 	var r Record
 	var e Event
 	gjson.Parse(raw).ForEach(func(key, value gjson.Result) bool {
-		if field := stringField(&r, &e, key.Str); field != nil {
+		switch field, list := stringField(&r, &e, key.Str), listField(&r, &e, key.Str); {
+		case field != nil:
 			*field = value.Str
-		} else if list := listField(&r, &e, key.Str); list != nil {
+		case list != nil:
 			*list = stringsOf(value)
-		} else if key.Str == "supersedes" && value.Str != "" {
+		case key.Str == "supersedes" && value.Str != "":
 			r.Supersedes = &value.Str
-		} else if key.Str == "strength" {
+		case key.Str == "strength":
 			r.Strength = int(value.Int())
-		} else if key.Str == "lead" {
+		case key.Str == "lead":
 			r.Lead = int(value.Int())
 		}
 		return true

@@ -46,21 +46,45 @@ type markdownWalk struct {
 
 func (p *parsing) markdown() {
 	w := markdownWalk{parsing: p, dataStart: len(p.chunk.Context), newSection: true}
-	w.source = p.chunk.Context + withLineFeeds(secret.Blank(p.chunk.Data))
+	data := withLineFeeds(secret.Blank(p.chunk.Data))
+	w.source = p.chunk.Context + AsMarkdown(p.chunk.Path, data)
 	w.checkPrivate()
-	n := readName(p.chunk.Path)
-	if yaml, end := frontMatter(w.source); end > 0 {
-		if problem := n.readFrontMatter(yaml); problem != "" && p.chunk.Offset == 0 {
-			p.report(1, problem, "correct it; write dates as year-month-day")
-		}
-		w.source = blankOut(w.source[:end]) + w.source[end:]
+	n, problem := readName(p.chunk.Path), ""
+	properties, end := frontMatter(w.source)
+	if end > 0 {
+		problem = n.readFrontMatter(properties)
+	} else if leading := leadingProperties(data); p.chunk.Offset == 0 && len(leading) > 0 {
+		delete(leading, "project") // there it is a topic, and no scope
+		problem = n.readProperties(leading)
+	}
+	if problem != "" && p.chunk.Offset == 0 {
+		p.report(1, problem, "correct it; write dates as year-month-day")
 	}
 	if n.hidden {
 		return
 	}
+	w.note, w.outline = n, outline{{stamp: n.stamp, within: n.within, labels: n.labels}}
+	w.addProperties(properties)
+	w.source = blankOut(w.source[:end]) + w.source[end:]
 	w.dropConflictMarkers()
-	w.note, w.outline = n, outline{{0, n.stamp, n.within, n.labels}}
 	w.blocks(blockParser().ParseStringSource(w.source), Prose, "")
+}
+
+// addProperties makes a passage of each key of the front matter that says something, with the lines of its value.
+func (w *markdownWalk) addProperties(properties string) {
+	start := strings.Index(w.source, properties)
+	entry, isContent := text.Span{Start: start, End: start}, false
+	for line := range strings.Lines(properties + "\n.") {
+		if startsKey := line[0] > ' ' && line[0] != '-'; startsKey {
+			if isContent && strings.ContainsFunc(entry.Of(w.source)[strings.IndexAny(entry.Of(w.source), ":=")+1:], isWordy) {
+				w.add(entry, Property, "")
+			}
+			key := line[:max(strings.IndexAny(line, ":="), 0)]
+			entry.Start, isContent = entry.End, line[0] != '#' && propertyKind(propertyName(key)) == ""
+		}
+		entry.End = min(entry.End+len(line), start+len(properties))
+	}
+	w.newSection = true
 }
 
 // blocks walks the children of a node. lead is the list item that they are nested in.
@@ -76,7 +100,7 @@ func (w *markdownWalk) blocks(parent ast.Node, form Form, lead string) {
 				lead = own.Of(w.source)
 			}
 		case *ast.CodeBlock:
-			if node.CodeBlockKind == ast.CodeBlockKindIndented && formatOf(w.chunk.Path) == plainText {
+			if node.CodeBlockKind == ast.CodeBlockKindIndented && formatOf(w.chunk.Path) != markdown {
 				w.paragraph(node.Value.Segments(), form, lead)
 			} else {
 				w.add(extent(node.Value.Segments()), Code, lead)
@@ -158,7 +182,8 @@ func (w *markdownWalk) add(span text.Span, form Form, lead string) {
 	span.Start = max(span.Start, w.dataStart)
 	span = span.Trim(w.source)
 	whole, here := span.Of(w.source), w.outline.current()
-	stamp := cmp.Or(leadingDate(whole), here.stamp)
+	stamp := cmp.Or(leadingDate(whole), propertyDate(whole), here.stamp)
+	here.labels += linkTargets(whole)
 	if lead != "" {
 		here.labels += "\n" + tidy(lead)
 	}
@@ -204,7 +229,7 @@ func (w *markdownWalk) isClipped(speaker string) bool {
 // noteText makes a passage of blanked Markdown.
 func noteText(raw string, form Form) Passage {
 	p := Passage{Text: tidy(raw), Form: form}
-	if form != Code {
+	if form != Code && form != Property {
 		p.Speaker, p.BodyStart = speakerOf(p.Text)
 	}
 	return p
@@ -240,7 +265,7 @@ func extent(lines []gmtext.Segment) text.Span {
 }
 
 func isTableRule(line string) bool {
-	return strings.Trim(line, "|:- ") == "" && strings.Contains(line, "|") && strings.Contains(line, "-")
+	return strings.Trim(line, "|:-+ ") == "" && strings.Contains(line, "|") && strings.Contains(line, "-")
 }
 
 func endsSentence(line string) bool {

@@ -23,6 +23,8 @@ type level struct {
 	stamp  dates.Stamp
 	within dates.Day
 	labels string
+	// isPeriod is set if the stamp stands for a week or a month.
+	isPeriod bool
 }
 
 func (o outline) current() level { return o[len(o)-1] }
@@ -34,7 +36,10 @@ func (o outline) enter(depth int, heading string) (outline, dates.Title) {
 	}
 	parent := o.current()
 	title := dates.ReadTitle(text.Cut(heading, longestHeading), parent.within)
-	next := level{depth, cmp.Or(title.Stamp, parent.stamp), title.Within, parent.labels}
+	if period := periodOf(title); title.Stamp.Day == 0 && (parent.stamp.Day == 0 || parent.isPeriod) && period.Day != 0 {
+		parent.stamp, parent.isPeriod = period, true
+	}
+	next := level{depth, cmp.Or(title.Stamp, parent.stamp), title.Within, parent.labels, parent.isPeriod && title.Stamp.Day == 0}
 	if !title.OnlyDate() {
 		next.labels += "\n" + title.Rest
 	}

@@ -36,6 +36,8 @@ const (
 	Quotation
 	// Clipped is prose in a note that was taken from somewhere else.
 	Clipped
+	// Property is a key and its value in the front matter.
+	Property
 )
 
 // A Passage is the unit of recall: a paragraph, list item, table row, dialogue line or JSONL row.
@@ -75,6 +77,8 @@ type Passage struct {
 	Record *Record
 	Event  *Event
 	Keys   []text.Term
+
+	dateProblem string
 }
 
 // Sentences splits a passage's body into the units that are quoted, shown and retired.

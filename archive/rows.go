@@ -25,6 +25,9 @@ func (p *parsing) rows() {
 			continue
 		}
 		row := ReadRow(p.chunk.Path, raw)
+		if row.dateProblem != "" {
+			p.report(line, row.dateProblem, "write it as year-month-day")
+		}
 		row.Path, row.Line, row.Time = p.chunk.Path, line, cmp.Or(row.Time, name.stamp)
 		if row.Labels == "" {
 			row.Labels = name.labels
@@ -131,6 +134,9 @@ func ReadRow(name, raw string) Passage {
 	row.Labels = secret.Mask(strings.Join(labels, "\n"))
 	if when = cmp.Or(when, otherTime); when != "" {
 		row.Time, row.Zone = dates.ParseZoned(strings.TrimSpace(when))
+	}
+	if when != "" && row.Time.Day == 0 {
+		row.dateProblem = cmp.Or(dates.ReadTitle(when, 0).Problem, fmt.Sprintf("%.40q is not a time, so it dates nothing", secret.Mask(when)))
 	}
 	if strings.HasPrefix(name, DialogueFolder) {
 		row.readTurn(scope, kind)

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 )
+
+// SettingsFile has the folder's own settings.
+const SettingsFile = "memfs.toml"
 
 // A File is a memory file as the scan saw it.
 type File struct {
@@ -38,11 +42,13 @@ type Listing struct {
 	Files    []File   // sorted by path
 	Folders  []string // "." and every folder below it that can hold memory
 	Problems []Problem
+	// Unread counts the other files by their extension, and the folders that are a tool's own by their name.
+	Unread map[string]int
 }
 
 // Scan lists the folder's memory files.
 func (f *Folder) Scan() (Listing, error) {
-	s := scanner{folder: f, linked: map[string]bool{}}
+	s := scanner{folder: f, linked: map[string]bool{}, Listing: Listing{Unread: map[string]int{}}}
 	if err := s.walk("."); err != nil {
 		return Listing{}, err
 	}
@@ -77,6 +83,8 @@ func (s *scanner) walk(dirName string) error {
 		case s.folder.skips(name):
 			if original := evicted(name); s.folder.IsMemory(original) {
 				s.report(original, ErrNotDownloaded)
+			} else if entry.IsDir() && isToolsOwn(name) {
+				s.Unread[name+"/"]++
 			}
 		case entry.IsDir():
 			s.report(name, s.walk(name))
@@ -84,6 +92,8 @@ func (s *scanner) walk(dirName string) error {
 			s.report(name, s.follow(name))
 		case entry.Type().IsRegular() && formatOf(name) != notMemory:
 			files = append(files, File{Path: name})
+		case entry.Type().IsRegular() && name != SettingsFile:
+			s.Unread[cmp.Or(strings.ToLower(path.Ext(name)), "no extension")]++
 		}
 	}
 	s.stampAll(dir, files)

@@ -119,7 +119,8 @@ func (s *Sentence) weigh(e lasting.Evidence) {
 		return
 	}
 	least := float32(notesOdds)
-	if s.reading.IsUsers() {
+	// A daily note is also where people paste, list and study, so there it has to speak of them.
+	if s.reading.IsUsers() && (s.cues.Has("own", "constraint") || !archive.IsDiary(p.Path) || archive.IsTheDiary(p.Path)) {
 		least = UsersOdds
 	}
 	if s.mood == claims && (s.remember || s.cues.Has("open") && s.reading.IsUsers()) {

@@ -38,7 +38,7 @@ func loadCorrections(pattern string) (cases []correctionCase) {
 }
 
 // An outcome is what became of a case, played through the hook or the diary in a memory of its own.
-type outcome struct{ retired, conflict, newShown, otherRetired bool }
+type outcome struct{ retired, conflict, newShown, oldAlone, otherRetired bool }
 
 func (c correctionCase) play() (o outcome) {
 	ctx, dir := context.Background(), must(os.MkdirTemp(scratch, "case"))
@@ -70,32 +70,33 @@ func (c correctionCase) play() (o outcome) {
 		}
 		o.otherRetired = o.otherRetired || slices.Contains(c.Others, r.Quote) && r.Status != consolidate.Active
 	}
-	hits := must(m.Search(ctx, c.Question, memfs.SearchOptions{Limit: 3})).Hits
-	o.newShown = slices.ContainsFunc(hits, func(h memfs.Hit) bool { return strings.Contains(c.After, h.Text) }) &&
-		!slices.ContainsFunc(hits, func(h memfs.Hit) bool { return h.Text == c.Before[0] })
+	hits := must(m.Recall(ctx, c.Question, memfs.RecallOptions{})).Hits
+	o.newShown = slices.ContainsFunc(hits, func(h memfs.Hit) bool { return strings.Contains(c.After, h.Text) })
+	o.oldAlone = !o.newShown && slices.ContainsFunc(hits, func(h memfs.Hit) bool { return h.Text == c.Before[0] })
 	return o
 }
 
 // reportCorrections measures on the cases that the rules were made with, and on those that were kept unseen.
 func reportCorrections(prompts []prompt, brief, misses bool) {
-	printHeader("Corrections", "Cases", "Corrections", "Won", "Shown as a conflict", "Look-alikes", "Wrongly retired", "Wrongly shown as a conflict", "Bystanders retired")
+	printHeader("Corrections", "Cases", "Corrections", "Retired", "New statement recalled", "Old one alone", "Look-alikes", "Wrongly retired", "Wrongly shown as a conflict", "Bystanders retired")
 	for _, part := range []string{"seen", "seen-2", "seen-3", "unseen"}[:4-one(brief)] {
 		cases := loadCorrections(part + ".jsonl")
-		var won, conflicts, wrong, wrongConflicts, bystanders fraction
+		var retired, shown, alone, wrong, wrongConflicts, bystanders fraction
 		for i, o := range parallel.Map(cases, func(c correctionCase) outcome { return c.play() }) {
 			c := cases[i]
 			if bystanders.add(o.otherRetired); c.corrects() {
-				won.add(o.retired && o.newShown)
-				conflicts.add(o.conflict)
+				retired.add(o.retired)
+				shown.add(o.newShown)
+				alone.add(o.oldAlone)
 			} else {
 				wrong.add(o.retired)
 				wrongConflicts.add(o.conflict)
 			}
-			if misses && part != "unseen" && (o.retired != c.corrects() || o.otherRetired || o.retired && !o.newShown) {
+			if misses && part != "unseen" && (o.retired && !c.corrects() || o.otherRetired || c.corrects() && !o.newShown) {
 				fmt.Printf("miss\t%s\t%+v\t%s => %s\n", c.Kind, o, c.Before[0], c.After)
 			}
 		}
-		printRow(part, won.whole, won, conflicts, wrong.whole, wrong.part, wrongConflicts.part, bystanders.part)
+		printRow(part, shown.whole, retired, shown, alone, wrong.whole, wrong.part, wrongConflicts.part, bystanders.part)
 	}
 	reportNoise(prompts, misses)
 }

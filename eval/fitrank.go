@@ -25,8 +25,12 @@ func setShare(set string) float32 {
 		return 0.15
 	case "sessions", "vaults":
 		return 0.2
-	case "techtalk", ownStories, "everyday", "prefeval":
+	case ownStories, "everyday", "prefeval":
+		return 0.25
+	case "techtalk":
 		return 0.4
+	case "cmrc2018-sent":
+		return 1.4
 	}
 	return 1
 }

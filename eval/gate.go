@@ -14,7 +14,7 @@ import (
 const (
 	offTopicRate = 0.02
 	// Of a person's own requests that need nothing, so many may get the outcome of an exchange, and so many a statement.
-	exchangeRate, lastingRate = 0.07, 0.09
+	exchangeRate, lastingRate = 0.07, 0.12
 )
 
 // best returns the passage that comes closest to opening a gate.
@@ -67,7 +67,7 @@ func fitGate(gate recall.GateKind, trials []trial) []float32 {
 	}
 	share := map[kind]float32{asked: 1, buried: 0.5, offTopic: 4, ordinary: 4, unanswered: 1}
 	if isLasting || isExchange {
-		share[offTopic], share[ordinary] = 0.5, 1.5
+		share[offTopic], share[ordinary] = 1.5, 1.5
 	}
 	return descend(len(recall.GateFeatureNames), len(trials), 12+48*one(isLasting || isExchange), 3e-4, func(example int, weights, sum []float32) {
 		const fewest = 60 // a smaller group counts for less
@@ -103,13 +103,14 @@ func threshold(gate recall.GateKind, trials []trial, weights []float32) float32 
 		return odds[int(float32(len(odds))*(1-rate))]
 	}
 	if gate.Is(recall.ForLasting) {
-		return above(lastingRate, func(t trial) bool { return t.category == "quiet" })
+		isQuiet := func(t trial) bool { return t.category == "quiet" }
+		return max(above(lastingRate, isQuiet), above(1.5*offTopicRate, func(t trial) bool { return t.kind == offTopic && isLife(t.set) }))
 	}
 	if gate.Is(recall.ForExchange) {
 		isWork := func(t trial) bool { return t.kind == ordinary && t.set == "sessions" }
 		return max(above(exchangeRate, isWork), above(offTopicRate/2, func(t trial) bool { return t.kind == offTopic && isLife(t.set) }))
 	}
-	least := above(2*offTopicRate, func(t trial) bool { return t.kind == offTopic && t.set == "vaults" })
+	least := above(1.5*offTopicRate, func(t trial) bool { return t.kind == offTopic && t.set == "vaults" })
 	for _, language := range []string{"en", "zh"} {
 		least = max(least, above(offTopicRate, func(t trial) bool {
 			return t.kind == offTopic && t.language == language && t.source == public && !isModelWritten(t.set)
@@ -135,7 +136,7 @@ func reportLives(trials []trial) {
 			shares[key].add(t.kept > 0 || t.right == 0 && !t.injected)
 		}
 	}
-	categories := []string{"direct", "reworded", "task", "update", "howto", "fix", "dated", "quiet", "ordinary", "off-topic"}
+	categories := []string{"direct", "buried", "reworded", "task", "update", "howto", "fix", "dated", "quiet", "ordinary", "off-topic"}
 	printHeader("Recall: answered, or for the last three left alone", append([]string{"Set"}, categories...)...)
 	for _, set := range []string{ownStories, "everyday", "prefeval", "sessions", "vaults"} {
 		row := []any{set}

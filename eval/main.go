@@ -22,7 +22,7 @@ var scratch string
 
 func main() {
 	data := flag.String("data", "../shared/data", "the folder of public data sets")
-	only := flag.String("only", "quality,gate,lasting,changes,replies,need,pastes,corrections,sessions,affect,speed,scale,bulk,calls", "the parts to run")
+	only := flag.String("only", "quality,gate,lasting,changes,replies,need,pastes,corrections,sessions,planted,affect,speed,scale,bulk,calls", "the parts to run")
 	refit := flag.Bool("refit", false, "rewrite the weights of the parts that are run")
 	brief := flag.Bool("brief", false, "leave out the baselines and the slower checks")
 	misses := flag.Bool("misses", false, "list the cases that went wrong")
@@ -89,6 +89,9 @@ func main() {
 	}
 	if wanted("sessions") {
 		reportSessions(prompts, *misses)
+	}
+	if wanted("planted") {
+		reportPlanted(corpora, prompts, *misses)
 	}
 	if wanted("affect") {
 		if *refit {

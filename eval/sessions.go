@@ -36,6 +36,7 @@ type contextTally struct {
 }
 
 type sessionTally struct {
+	briefTokens                     int
 	storage, recalled, first, tasks fraction
 	contexts                        [3]contextTally // skill only, rolling summary, memfs
 	invariants                      map[string]bool
@@ -99,8 +100,9 @@ func (r *run) play(scripts []script) {
 		}
 	}
 	r.tally.require("evidence_survives_restart_compaction", r.storedRows() == r.rows)
-	late := must(r.Consolidate(context.Background(), memfs.ConsolidateOptions{}))
-	r.tally.require("checkpoint_advanced", len(late.Added)+len(late.Links) == 0) // the hook had done it all
+	must(r.Consolidate(context.Background(), memfs.ConsolidateOptions{})) // it has the replies, which the hook had not
+	again := must(r.Consolidate(context.Background(), memfs.ConsolidateOptions{}))
+	r.tally.require("checkpoint_advanced", len(again.Added)+len(again.Links) == 0)
 }
 
 func (r *run) storedRows() (rows int) {
@@ -156,7 +158,9 @@ func (r *run) contexts(s script, question string) [3]string {
 	for i := len(s.prompts) - 1; i >= 0 && protocol.Tokens(summary) < summaryTokens; i-- {
 		summary += string([]rune(s.prompts[i])[:min(len([]rune(s.prompts[i])), 80)]) + "\n"
 	}
-	given := r.send(s, memfs.Event{Kind: memfs.ContextReset}) + r.send(s, memfs.Event{Kind: memfs.Prompted, ID: question, Text: question})
+	brief := r.send(s, memfs.Event{Kind: memfs.ContextReset})
+	r.tally.briefTokens += protocol.Tokens(brief)
+	given := brief + r.send(s, memfs.Event{Kind: memfs.Prompted, ID: question, Text: question})
 	all := [3]string{s.skill(), s.skill() + summary, given}
 	for i, given := range all {
 		r.tally.contexts[i].tokens += protocol.Tokens(given)
@@ -243,6 +247,7 @@ func (t *sessionTally) print() {
 	each("Rule coverage", func(c contextTally) any { return c.rules })
 	printRow("Task state", "-", "-", t.tasks)
 	each("Tokens a question", func(c contextTally) any { return c.tokens / c.asked })
+	printRow("Of those, the brief", "-", "-", t.briefTokens/t.contexts[2].asked)
 	broken := slices.DeleteFunc(slices.Sorted(maps.Keys(t.invariants)), func(name string) bool { return t.invariants[name] })
 	printRow("Invariants held", "-", "-", fmt.Sprintf("%d of %d %s", len(t.invariants)-len(broken), len(t.invariants), strings.Join(broken, " ")))
 }

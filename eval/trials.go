@@ -74,12 +74,16 @@ func runTrials(corpora []*corpus, prompts []prompt, models [folds]*recall.Model,
 		random := rand.New(rand.NewPCG(uint64(len(c.turns)), uint64(len(c.questions))))
 		paragraphs := slices.DeleteFunc(slices.Clone(prompts), func(p prompt) bool { return p.language != c.language || len(p.Text) < 200 })
 		for _, q := range c.questions {
-			if c.dir != "" {
-				run(asked, q, "", 1)
-			} else if right := f.rightAnswers(q, models[q.fold]); right > 0 {
+			right := 1
+			if c.dir == "" {
+				right = f.rightAnswers(q, models[q.fold])
+			}
+			if right > 0 {
 				run(asked, q, "", right)
+			}
+			if right > 0 && (c.dir == "" || q.Kind == "direct") {
 				gap := []string{"\n\n", "\n", " "}[random.IntN(3)]
-				q.Question = paragraphs[random.IntN(len(paragraphs))].Text + gap + q.Question
+				q.Question, q.Kind = paragraphs[random.IntN(len(paragraphs))].Text+gap+q.Question, "buried"
 				run(buried, q, "", right)
 			}
 		}

@@ -3,6 +3,7 @@ package protocol
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -31,6 +32,8 @@ type Item struct {
 	Ended string
 	// Follows is the id of the memory that it is a later statement to.
 	Follows string
+	// More counts the passages that belong to it and had no room.
+	More int
 	// Later is the id of a later statement that may have changed it.
 	Later string
 	// MayChange marks one that the prompt may be changing.
@@ -58,6 +61,7 @@ func (item Item) render(language string) string {
 	remark(item.Follows != "", "follows", " "+item.Follows)
 	remark(item.Later != "", "later", " "+item.Later)
 	remark(len(item.Conflicts) > 0, "conflict", " "+strings.Join(item.Conflicts, ", "))
+	remark(item.More > 0, "more", " "+strconv.Itoa(item.More))
 	remark(item.MayChange, "changing", "")
 	remark(item.Verify, "verify", "")
 	return Escape(line) + "\n"

@@ -96,6 +96,8 @@ func (s *search) demoteBystanders(ranked []*candidate) {
 		mayReply := c.doc.Role != archive.User && (c.features[answersQuestion] > 0 || c.doc.Speaker != 0)
 		if (c.features[textCoverage] == 0 || c.own&^s.substituted == 0) && s.known&^c.own != 0 && !mayReply {
 			c.score = min(c.score, ranked[at].score-penalty)
+		} else if s.isKeywords() && s.known&^c.own != 0 && !mayReply {
+			c.score = min(c.score, ranked[at].score-1)
 		}
 	}
 }

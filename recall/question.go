@@ -57,7 +57,9 @@ type question struct {
 	terms  []term // in the order of the text
 	dates  []dates.Mention
 	cues   text.Matches
-	asks   bool
+	// foreign are the function words of another language.
+	foreign text.Matches
+	asks    bool
 	// focus is where the question word stands, or -1.
 	focus int
 }
@@ -75,6 +77,11 @@ func parseQuestion(s string, today dates.Day) *question {
 	tokens := text.Tokens(plain)
 	q.plain, q.tokens = plain, tokens
 	segments := segmentsOf(plain, tokens)
+	if folded := text.Fold(plain); len(folded) == len(plain) { // as it is in nearly all scripts
+		for _, span := range text.FunctionWords(folded) {
+			q.foreign = append(q.foreign, text.Match{Span: span, Groups: []string{"filler"}})
+		}
+	}
 	for _, keepFiller := range []bool{false, true} {
 		for _, token := range tokens {
 			t, isFiller := q.classify(plain, token, segments)
@@ -122,17 +129,23 @@ func (q *question) classify(plain string, token text.Token, segments []text.Segm
 	switch token.Kind {
 	case text.Word:
 		t.classifyWord(plain, span)
-		isFiller = q.cues.Covers("filler", span)
+		isFiller = q.cues.Covers("filler", span) || q.foreign.Covers("filler", span)
 	case text.Char, text.Pair:
 		first, last := segmentAt(segments, span.Start), segmentAt(segments, span.End-1)
 		t.classifyCJK(plain, first, last)
-		isFiller = q.cues.Covers("filler", first.Span) || q.cues.Covers("filler", last.Span)
+		isFiller = q.isFiller(first.Span) || q.isFiller(last.Span)
 	case text.Compound:
 	}
 	if slices.ContainsFunc(q.dates, func(m dates.Mention) bool { return span.Start < m.End && m.Start < span.End }) {
 		t.class = dateWord
 	}
 	return t, isFiller
+}
+
+// isFiller also looks a Chinese word up by itself, since a phrase may have taken its first character: 在哪里.
+func (q *question) isFiller(word text.Span) bool {
+	cue, _ := cueWords().At(word.Of(q.plain), 0)
+	return q.cues.Covers("filler", word) || q.foreign.Covers("filler", word) || cue.Is("filler") && cue.End == word.End-word.Start
 }
 
 func (t *term) classifyWord(plain string, span text.Span) {

@@ -91,6 +91,10 @@ type Hit struct {
 	Follows string   `json:"follows,omitempty"`
 	Meant   []string `json:"meant,omitempty"`
 	Ended   string   `json:"ended,omitempty"`
+	// Under is the line that the text belongs to: its parent in an outline, or the head of its table.
+	Under string `json:"under,omitempty"`
+	// More counts the passages of its list, section or day that there was no room for.
+	More int `json:"more,omitempty"`
 	// Through says which words of the question were matched by near ones.
 	Through []Through `json:"through,omitempty"`
 	// Probability is the judge's, when it was asked.

@@ -69,7 +69,7 @@ func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Ver
 		if s.asksForADay(candidates[i]) {
 			hit.Gate, hit.Coverage = max(hit.Gate, 0), 1
 		}
-		if part.whole && s.isLookedUp(candidates[i]) {
+		if (part.whole || s.asks) && s.isLookedUp(candidates[i]) {
 			hit.Gate = max(hit.Gate, 0)
 		}
 		if i < gated || hit.GateKind.Is(ForLasting) {

@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
-	"maps"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,13 +36,6 @@ func (a *app) importCommand() *cobra.Command {
 }
 
 func printImported(result memfs.Imported, dryRun bool) {
-	tally := func(counts map[string]int) string {
-		var parts []string
-		for _, name := range slices.Sorted(maps.Keys(counts)) {
-			parts = append(parts, fmt.Sprintf("%s (%d)", name, counts[name]))
-		}
-		return strings.Join(parts, ", ")
-	}
 	verb := "took"
 	if dryRun {
 		verb = "would take"

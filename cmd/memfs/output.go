@@ -3,7 +3,9 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -80,6 +82,9 @@ func printHits(hits []memfs.Hit) {
 		}
 		fmt.Println(cited.of(fmt.Sprintf("%s:%d", hit.Path, hit.Line)), faint.of(strings.Join(about, " ")))
 		var text strings.Builder
+		if hit.Under != "" {
+			text.WriteString(faint.of(hit.Under) + "\n")
+		}
 		text.WriteString(printable(withSpeaker(hit)))
 		at := 0
 		for _, mark := range hit.Marks {
@@ -87,6 +92,9 @@ func printHits(hits []memfs.Hit) {
 			at = mark.End
 		}
 		fmt.Println(indent(text.String() + printable(hit.Text[at:])))
+		if hit.More > 0 {
+			fmt.Println(indent(faint.of(fmt.Sprintf("and %d more: memfs read %s", hit.More, hit.ID))))
+		}
 	}
 }
 
@@ -147,4 +155,12 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func tally(counts map[string]int) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%s (%d)", name, counts[name]))
+	}
+	return strings.Join(parts, ", ")
 }

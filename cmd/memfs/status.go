@@ -33,6 +33,7 @@ func printStatus(s memfs.Status) {
 	field("memory", fmt.Sprintf("%s in %s, %s of text", count(s.Passages, "passage"), count(s.Files, "file"), size(s.TextBytes)))
 	field("index", state)
 	field("cache", fmt.Sprintf("%s, %s", s.Cache, size(s.IndexBytes)))
+	field("not read", tally(s.Unread))
 	field("hook", s.HookError)
 	field("judge", s.JudgeError)
 	for _, problem := range s.Problems {

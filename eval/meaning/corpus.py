@@ -50,7 +50,7 @@ def pairs() -> list[Pair]:
 
 def translations() -> dict[str, str]:
     """The English for each Chinese text that has one."""
-    found = {}
+    found: dict[str, str] = {}
     for english, english_need, chinese, chinese_need in rows("meaning/pairs-*.tsv"):
         found |= {chinese: english, chinese_need: english_need}
     return found

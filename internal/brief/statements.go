@@ -98,6 +98,21 @@ type candidate struct {
 	*archive.Record
 	worth   float32
 	section string
+	// isVouched is set if it is kept, accepted or coming up.
+	isVouched bool
+}
+
+// isFaint reports whether a record is too doubtful to be given unasked: a scrap of a prompt, or a line of a note that
+// is not plainly about its writer.
+func (c candidate) isFaint() bool {
+	const sure, longestScrap = 5, 14
+	if c.Origin != archive.Derived || c.isVouched {
+		return false
+	}
+	if path, _ := c.FirstPlace(); !archive.IsLog(path) && !archive.IsTheDiary(path) && !c.IsInstruction() {
+		return c.Weight() < sure || !consolidate.GistOf(c.Quote).Personal
+	}
+	return c.Weight() < sure && c.Lead == 0 && len(c.Quote) <= longestScrap && !c.IsInstruction()
 }
 
 // candidates returns the records that may fit, the best first, and how many more rows there are.
@@ -111,8 +126,9 @@ func (c *composer) candidates() (all []candidate, others int) {
 			return
 		}
 		seen[row.ID] = true
+		isVouched := bonus > 0
 		bonus += min(float32(math.Log2(float64(c.Times(row.ID)))), 2)*float32(min(row.Weight(), 6))/3 - float32(protocol.Tokens(row.Quote))/tokensForAPoint
-		all = append(all, candidate{row, bonus + c.worth(row.Weight(), dates.ParseStamp(row.EventTime).Day, row.IsInstruction()), section})
+		all = append(all, candidate{row, bonus + c.worth(row.Weight(), dates.ParseStamp(row.EventTime).Day, row.IsInstruction()), section, isVouched})
 	}
 	for day := c.Today(); day <= c.Today()+daysAhead; day++ {
 		for _, row := range c.Rows(archive.MeantKey(day)) {
@@ -139,7 +155,7 @@ func (c *composer) addStatements() {
 	c.Omitted += others
 	files := readAgentFiles(c.options.Cwd, c.Place.Dir)
 	for _, next := range candidates {
-		if c.given[next.ID] {
+		if c.given[next.ID] || next.isFaint() {
 			continue
 		}
 		// What cannot fit is only counted, since finding its source takes most of the time.
@@ -170,7 +186,7 @@ func (c *composer) repeats(item Item) bool {
 			continue
 		}
 		if whole, part := change.Read(given.Text), change.Read(item.Text); whole.Says(&part) {
-			c.Items[i].Shown = append(given.Shown, item.ID)
+			c.Items[i].Shown = append(c.Items[i].Shown, item.ID)
 			return true
 		}
 	}

@@ -27,19 +27,11 @@ func Framed(f *store.Filter, layout index.Layout) (passages []Passage) {
 
 // Markdown returns framed passages as their file has them, less blank lines.
 func Markdown(passages []Passage) string {
-	var all, kept strings.Builder
+	var all strings.Builder
 	for _, p := range passages {
 		all.WriteString(p.Markup + p.Text)
 	}
-	for line := range strings.Lines(all.String()) {
-		if strings.TrimSpace(line) != "" {
-			kept.WriteString(line)
-		}
-	}
-	if strings.Count(kept.String(), "```")%2 == 1 { // the closing fence belongs to the next passage
-		kept.WriteString("\n```")
-	}
-	return strings.TrimSpace(kept.String())
+	return recall.Compact(all.String())
 }
 
 // A Reading is a page of the section or session around a hit.
@@ -107,27 +99,18 @@ func sectionAround(f *store.Filter, layout index.Layout, at int) []int {
 	}
 	isApart := func(i int) bool { return framed[i].Session != framed[at].Session }
 	from := at
-	for from > 0 && len(headingLevels(framed[from].Markup)) == 0 && !isApart(from-1) {
+	for from > 0 && len(framed[from].HeadingLevels()) == 0 && !isApart(from-1) {
 		from--
 	}
 	level := 0
-	if levels := headingLevels(framed[from].Markup); len(levels) > 0 {
+	if levels := framed[from].HeadingLevels(); len(levels) > 0 {
 		level = levels[len(levels)-1]
 	}
 	to := at + 1
-	for to < len(framed) && !isApart(to) && !slices.ContainsFunc(headingLevels(framed[to].Markup), func(l int) bool { return l <= level }) {
+	for to < len(framed) && !isApart(to) && !slices.ContainsFunc(framed[to].HeadingLevels(), func(l int) bool { return l <= level }) {
 		to++
 	}
 	return layout[from:to]
-}
-
-func headingLevels(markup string) (levels []int) {
-	for line := range strings.Lines(markup) {
-		if rest := strings.TrimLeft(line, "#"); rest != line && strings.HasPrefix(rest, " ") {
-			levels = append(levels, len(line)-len(rest))
-		}
-	}
-	return levels
 }
 
 // Period returns a page of what is dated in a period, the earliest first. Tools' turns are left out.

@@ -22,7 +22,7 @@ import (
 )
 
 // FolderFile is the name of a folder's settings.
-const FolderFile = "memfs.toml"
+const FolderFile = archive.SettingsFile
 
 // Starter returns that file for a new folder.
 func Starter(language string) string {

@@ -23,12 +23,12 @@ type Mention struct {
 //	W weekday    K weekend          S season   H half year   Q quarter   F feast day
 //	T day from today   Z year from this one    R last, this, next    L "past"   C the last few days
 //	d w o y  day, week, month, year as units    Y O D  年 月 日 after a number   A ago
-//	P early, mid, late    V week of a month    I preposition, J "in"    B later    / separator between digits
+//	P early, mid, late    V week of a month    I preposition, J "in"    B later    X the W of 2027-W06    / separator between digits
 //
 // A date is a relative pattern, or a calendar pattern with or without a year before or after it.
 var (
 	relativePatterns = []string{"RwW", "WRw", "JNd", "JNw", "JNo", "NdB", "NwB", "NoB", "NdA", "NwA", "NoA", "NyA", "NYA", "LNd", "LNw", "LNo", "RNd", "RNw", "RNo",
-		"ROND", "ROP", "PRo", "RW", "RK", "Rw", "Ro", "RO", "RM", "Rm", "RS", "RF", "Lw", "Lo", "T", "C", "W"}
+		"ROND", "ROP", "PRo", "PRM", "PRm", "RW", "RK", "Rw", "Ro", "RO", "RM", "Rm", "RS", "RF", "Lw", "Lo", "T", "C", "W"}
 	calendarPatterns = []string{"NOND", "NOP", "NOV", "NON", "NO", "MN", "mN", "NM", "Nm", "PM", "Pm", "VM", "Vm", "M", "m",
 		"PS", "S", "H", "Q", "F", "P", ""}
 	yearsBefore = []string{"EY", "Z", "E", ""}
@@ -48,6 +48,9 @@ func Find(folded string, today Day) []Mention {
 		}
 		at := phrase{lexemes[i:], all[i:], today, i > 0 && (all[i-1] == 'I' || all[i-1] == 'J')}
 		r, count := at.numeric()
+		if count == 0 {
+			r, count = at.week()
+		}
 		if count == 0 {
 			r, count = at.calendar()
 		}
@@ -100,6 +103,25 @@ func (p phrase) numeric() (Range, int) {
 		return exactDay(l[4].value, l[2].value, l[0].value), 5 // with dots, the day always comes first
 	case strings.HasPrefix(p.classes, "E/N") && l[1].value != '.' && l[2].value >= 1 && l[2].value <= 12:
 		return months(l[0].value, l[2].value, 1), 3
+	}
+	return Range{}, 0
+}
+
+// week reads 2027-W06, 2027年第6周, week 6 of 2027, and the week of June 17.
+func (p phrase) week() (Range, int) {
+	for _, pattern := range []string{"EXN", "EwN", "EYNw", "ENw", "wNE"} {
+		if !strings.HasPrefix(p.classes, pattern) {
+			continue
+		}
+		year, number := p.values(0, len(pattern), "E")[0], p.values(0, len(pattern), "N")[0]
+		if number >= 1 && number <= 53 {
+			return days(Date(year, 1, 4).monday()+Day(7*(number-1)), 7), len(pattern)
+		}
+	}
+	if len(p.classes) > 2 && p.classes[0] == 'w' {
+		if day, count := (phrase{p.lexemes[1:], p.classes[1:], p.today, true}).calendar(); count > 1 && day.From > 0 && day.Days() == 1 {
+			return Range{From: day.From.monday(), To: day.From.monday() + 6, AnyYear: day.AnyYear}, count + 1
+		}
 	}
 	return Range{}, 0
 }
@@ -207,6 +229,9 @@ func (p phrase) fromToday(pattern string) Range {
 		return third(months(year, month+value("R"), 1), p.values(0, len(pattern), "P"))
 	case "ROND":
 		return days(Date(year, month+value("R"), value("N")), 1)
+	case "PRM", "PRm":
+		month := phrase{p.lexemes[1:], p.classes[1:], p.today, true}
+		return third(month.neighbouring(value("R"), pattern[2:]), []int{value("P")})
 	case "RM", "Rm", "RS", "RF":
 		return p.neighbouring(value("R"), pattern[1:])
 	case "JNd", "NdB":

@@ -67,6 +67,9 @@ type Title struct {
 	// Leads is set when the title starts with its date, and Rest is the folded title without it.
 	Leads bool
 	Rest  string
+	// Period is the week or month that a title with no day names, and Besides the folded title without it.
+	Period  Range
+	Besides string
 	// Problem names a date that could be read two ways.
 	Problem string
 }
@@ -75,7 +78,7 @@ type Title struct {
 func ReadTitle(title string, within Day) Title {
 	folded := spellOutCompact(text.Fold(title))
 	result := Title{Within: within, Rest: folded}
-	if !strings.ContainsAny(folded, "0123456789月") {
+	if !strings.ContainsAny(folded, "0123456789月周") {
 		return result
 	}
 	if year, err := strconv.Atoi(strings.TrimSpace(folded)); err == nil && year >= 1900 && year < 2200 {
@@ -92,7 +95,9 @@ func ReadTitle(title string, within Day) Title {
 			start = m.End // Friday, 5 March
 		case m.Relative:
 		case m.Days() > 1:
-			result.Within = m.From
+			if result.Within = m.From; m.Days() <= 31 {
+				result.Period, result.Besides = m.Range, folded[:m.Start]+" "+folded[m.End:]
+			}
 		default:
 			clock, after := readClock(folded[m.End:])
 			before := folded[start:m.Start]

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -21,7 +19,6 @@ import (
 	"memfs/internal/config"
 	"memfs/internal/mood"
 	"memfs/internal/store"
-	"memfs/internal/text"
 	"memfs/internal/transcript"
 )
 
@@ -176,7 +173,7 @@ func (in *importer) uniteNote(name string, theirs []byte) {
 		addition = nil
 	case bytes.HasPrefix(theirs, ours):
 		addition = theirs[len(ours):]
-	case slices.Contains(archive.DiaryNames[:], text.Fold(path.Base(name))) && utf8.Valid(ours) && utf8.Valid(theirs):
+	case archive.IsTheDiary(name) && utf8.Valid(ours) && utf8.Valid(theirs):
 		addition = []byte(missing)
 	default:
 		name = archive.ConflictCopyName(name, consolidate.Digest(6, string(theirs)))

@@ -68,12 +68,20 @@ func isHeading(sentence string) bool {
 	return len(sentence) <= longest && !strings.Contains(sentence, "`") && (sentence[0] == '#' || endsOpen)
 }
 
-// TellsOfWork reports whether the start of a reply says that something was done, or why it had failed.
-func TellsOfWork(body string) bool {
-	const longest = 600
-	body = text.Cut(body, longest)
-	return slices.ContainsFunc(Read(body, text.Sentences(body)), Part.IsWork)
+// Work quotes what the start of a reply says was done, or why something had failed, in so many bytes.
+func Work(body string, room int) string {
+	const longestRead = 600
+	body = text.Cut(body, longestRead)
+	return Join(body, Choose(body, Read(body, text.Sentences(body)), room, func(p Part) float32 {
+		if !p.IsWork() {
+			return 0
+		}
+		return p.Worth(false)
+	}))
 }
+
+// TellsOfWork reports whether there is any such.
+func TellsOfWork(body string) bool { return Work(body, len(body)) != "" }
 
 // IsWork reports whether the part says so.
 func (p Part) IsWork() bool { return p.Chances[Done]+p.Chances[Cause] >= 0.6 }

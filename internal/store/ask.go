@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"memfs/archive"
@@ -12,6 +13,7 @@ import (
 	"memfs/internal/judge"
 	"memfs/internal/state"
 	"memfs/internal/text"
+	"memfs/protocol"
 	"memfs/recall"
 )
 
@@ -21,7 +23,10 @@ func (f *Filter) Search(query string, options recall.Options) ([]recall.Hit, err
 	for i := range hits {
 		f.annotate(&hits[i])
 	}
-	return hits, err
+	if err != nil {
+		return nil, err
+	}
+	return recall.Surround(f.Index, query, hits, f.complete(options, f))
 }
 
 func (f *Filter) complete(o recall.Options, filter recall.Filter) recall.Options {
@@ -89,7 +94,33 @@ func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err e
 		}
 	}
 	a.Hits = a.withRivals(a.Hits)
+	if err == nil && !judge.Enabled { // the judge has to see all that is given
+		a.Hits, err = f.complement(prompt, a, f.complete(options, filter))
+	}
 	return a, err
+}
+
+// complement adds to the hits their surroundings, and a spread of the period that a prompt asks about.
+func (f *Filter) complement(prompt string, a Answers, options recall.Options) ([]recall.Hit, error) {
+	const bytesInAToken = 3
+	question := prompt
+	if len(a.Verdicts) > 0 {
+		question = a.Verdicts[0].Part
+	}
+	hits, err := recall.Surround(f.Index, text.Cut(question, longestRepeated), a.Hits, options)
+	if err != nil {
+		return nil, err
+	}
+	room := min(f.store.Settings.BudgetTokens*bytesInAToken, protocol.HostCap-1000)
+	for _, hit := range hits {
+		room -= len(hit.Text) + len(hit.Path) + 100
+	}
+	spread, err := recall.Spread(f.Index, prompt, room, options)
+	for i := range spread {
+		f.annotate(&spread[i])
+		hits = slices.DeleteFunc(hits, func(h recall.Hit) bool { return h.Path == spread[i].Path && strings.Contains(spread[i].Text, h.Text) })
+	}
+	return append(hits, spread...), err
 }
 
 func (a *Answers) withRivals(hits []recall.Hit) (all []recall.Hit) {

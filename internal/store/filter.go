@@ -140,6 +140,7 @@ func (f *Filter) retirements(p *archive.Passage, only string) map[int]*archive.E
 			o.Bare = consolidate.BareIDs(p, sentence)
 		}
 		e := f.ledger.Retirement(o)
+		e = consolidate.MoreFinal(f.retiredInPieces(p, sentence), e)
 		if repeats && (p.Record == nil || p.Record.Origin == archive.Derived) {
 			e = consolidate.MoreFinal(f.withdrawnSource(p, o.ID), e)
 			e = consolidate.MoreFinal(f.revealed(p, sentence, only, prompt), e)

@@ -20,7 +20,7 @@ func (f *Filter) Tasks(session string) consolidate.Tasks {
 	if len(opening) == 0 {
 		return consolidate.FoldTasks(nil)
 	}
-	wanted := append(opening, f.Numbers(mostOfEach, archive.ClosesTaskKey(session))...)
+	wanted := slices.Concat(opening, f.Numbers(mostOfEach, archive.ClosesTaskKey(session)))
 	numbers := f.Numbers(0, archive.OpensTaskKey(session), archive.ClosesTaskKey(session))
 	numbers = slices.DeleteFunc(numbers[slices.Index(numbers, opening[0]):], func(n int) bool { return !slices.Contains(wanted, n) })
 	var turns []archive.Passage

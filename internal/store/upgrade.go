@@ -3,10 +3,12 @@ package store
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/consolidate/change"
+	"memfs/internal/text"
 	"memfs/recall/index"
 )
 
@@ -79,4 +81,18 @@ func (r *run) dropJunk(ledgers []index.Chunk) {
 		seen[row.ID] = true
 	}
 	r.AddEvent(&archive.Event{ID: r.derivedID(archive.Upgrade), Kind: archive.Upgrade})
+}
+
+// retiredInPieces finds the event that forgot or purged a part of a sentence, which the first release cut inside a link.
+func (f *Filter) retiredInPieces(p *archive.Passage, sentence string) (final *archive.Event) {
+	if !strings.Contains(sentence, "]") {
+		return nil
+	}
+	for _, piece := range text.SentencesThroughLinks(sentence) {
+		e := f.ledger.Retirement(consolidate.Occurrence{ID: consolidate.OccurrenceID(p, piece.Of(sentence))})
+		if e != nil && e.Kind != archive.Supersede && piece.Of(sentence) != sentence {
+			final = consolidate.MoreFinal(final, e)
+		}
+	}
+	return final
 }

@@ -84,7 +84,7 @@ func Fold(s string) string { return strings.Map(FoldRune, s) }
 // foldWord gives the searchable form of a word that is not plain ASCII: café, ＺＯＯＭ, Straße.
 func foldWord(word string) string {
 	return strings.Map(func(r rune) rune {
-		if r >= 0x300 && r <= 0x36F { // accents, which people leave out when they type a question
+		if r >= 0x300 && r <= 0x36F || isPointing(r) { // accents, which people leave out when they type a question
 			return -1
 		}
 		return narrow(r)

@@ -29,6 +29,10 @@ func Segments(s string, run Span) []Segment {
 	best := make([]step, len(folded)+1)
 	for i := len(folded) - 1; i >= 0; i-- {
 		best[i] = step{best[i+1].cost + UnlistedRarity, i + 1, words.Use{Part: words.Name, Rarity: UnlistedRarity}}
+		if script := kanaOf(folded[i]); script != nil && i+1 < len(folded) && kanaOf(folded[i+1]) == script {
+			best[i] = best[i+1] // the table has no such words, and a run of one script is mostly one
+			continue
+		}
 		for j := i + 1; j <= min(i+longest, len(folded)); j++ {
 			if use, ok := words.Usage(string(folded[i:j])); ok && use.Rarity+best[j].cost <= best[i].cost {
 				best[i] = step{use.Rarity + best[j].cost, j, use}

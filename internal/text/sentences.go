@@ -24,10 +24,35 @@ func (p Span) Trim(s string) Span {
 
 var abbreviation = words.Lookup("abbreviations")
 
-// Sentences splits s after sentence punctuation, and at line ends that do not merely wrap a sentence.
-func Sentences(s string) []Span {
+// Sentences splits s after sentence punctuation, and at line ends that do not merely wrap a sentence. A link stays whole.
+func Sentences(s string) []Span { return sentences(s, linkEnd) }
+
+// SentencesThroughLinks splits as memfs 93ea9ac did, whose events name sentences by their words.
+func SentencesThroughLinks(s string) []Span {
+	return sentences(s, func(_ string, at int) int { return at })
+}
+
+// linkEnd returns where the link ends that starts at s[at], or else at.
+func linkEnd(s string, at int) int {
+	const longest = 590
+	rest := Cut(s[at:], longest)
+	closer := "]]"
+	if !strings.HasPrefix(rest, "[[") {
+		text := strings.IndexByte(rest, ']')
+		if text < 0 || !strings.HasPrefix(rest[text:], "](") {
+			return at
+		}
+		at, rest, closer = at+text, rest[text:], ")"
+	}
+	if end := strings.Index(rest, closer); end >= 0 && !strings.Contains(rest[:end], "\n") {
+		return at + end + len(closer)
+	}
+	return 0
+}
+
+func sentences(s string, linkEnd func(string, int) int) []Span {
 	var spans []Span
-	start := 0
+	start, link := 0, 0
 	cut := func(end int) {
 		if span := (Span{start, end}).Trim(s); span.End > span.Start {
 			spans = append(spans, span)
@@ -35,10 +60,12 @@ func Sentences(s string) []Span {
 		start = end
 	}
 	for i, r := range s {
-		if i < start {
+		if i < start || i < link && r != '\n' {
 			continue
 		}
 		switch r {
+		case '[':
+			link = linkEnd(s, i)
 		case '\n':
 			if !wraps(s[start:i], s[i+1:]) {
 				cut(i)
@@ -101,7 +128,9 @@ func ShortSentences(s string, limit int) []Span {
 	for _, sentence := range Sentences(s) {
 		for sentence.End-sentence.Start > limit {
 			head := Cut(sentence.Of(s), limit)
-			if gap := strings.LastIndexAny(head, " ，；、"); gap > limit/2 {
+			if link := strings.LastIndexByte(strings.TrimRight(head, "["), '['); link > 1 && linkEnd(sentence.Of(s), link-strings.Count(head[link-1:link], "[")) > len(head) {
+				head = strings.TrimSuffix(head[:link], "[")
+			} else if gap := strings.LastIndexAny(head, " ，；、"); gap > limit/2 {
 				_, size := utf8.DecodeRuneInString(head[gap:])
 				head = head[:gap+size]
 			}

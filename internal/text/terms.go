@@ -2,6 +2,7 @@ package text
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"unicode"
@@ -77,6 +78,9 @@ func WordForm(word string) string {
 		word = strings.ToLower(word)
 	} else {
 		word = foldWord(word)
+		if stem, known := stemByScript(word); known {
+			return stem
+		}
 	}
 	if stopWord(word) != "" {
 		return ""
@@ -117,8 +121,12 @@ func (t *Tokenizer) Append(out []Token, s string) []Token {
 	for i := 0; i < len(s); {
 		r, size := runeAt(s, i)
 		switch {
+		case r >= utf8.RuneSelf && isUnspaced(r):
+			out, i = appendUnspaced(out, s, i)
 		case isWordRune(r):
+			start := i
 			out, i = t.appendCompound(out, s, i)
+			out = appendPrefixed(out, s, start, i)
 		case IsCJK(r):
 			out, i = appendCJK(out, s, i)
 		default:
@@ -182,6 +190,21 @@ func (t *Tokenizer) appendCompound(out []Token, s string, start int) ([]Token, i
 			element, slashed = i, true
 		}
 	}
+}
+
+// appendPrefixed tells .profile and --force from the plain words.
+func appendPrefixed(out []Token, s string, start, end int) []Token {
+	from := start
+	for from > max(start-2, 0) && strings.IndexByte(".-_$", s[from-1]) >= 0 {
+		from--
+	}
+	if from == start || IsDigit(s[start]) || !slices.Contains([]string{".", "--", "_", "__", "$"}, s[from:start]) {
+		return out
+	}
+	if from > 0 && strings.IndexByte(" \t\n`'\"(/", s[from-1]) < 0 && s[from-1] < utf8.RuneSelf {
+		return out
+	}
+	return appendWhole(out, s, from, end)
 }
 
 // appendLanguageName tells C++ and C# from C and from each other.
@@ -281,7 +304,7 @@ func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9'
 	}
-	return !IsCJK(r) && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && r < 0x2000)
+	return !IsCJK(r) && !isUnspaced(r) && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && r < 0x2000)
 }
 
 func isASCII(s string) bool {

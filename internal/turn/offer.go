@@ -58,6 +58,9 @@ func offersOf(hit recall.Hit, label string) (offers []offer) {
 
 func offerOf(hit recall.Hit, label string) offer {
 	item := protocol.Item{ID: hit.ShownID(), Text: hit.Text, Conflicts: hit.Conflicts, Meant: hit.Meant, Ended: hit.Ended, Follows: hit.Follows}
+	if item.More = hit.More; hit.Under != "" {
+		item.Text = hit.Under + "\n" + hit.Text
+	}
 	o := offer{Item: item, passage: &hit.Passage, ids: []string{hit.ID}}
 	for _, r := range hit.Records {
 		o.ids = append(o.ids, r.ID)

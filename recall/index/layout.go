@@ -74,6 +74,16 @@ type Framed struct {
 	Markup string
 }
 
+// HeadingLevels returns those of the headings in the markup.
+func (f Framed) HeadingLevels() (levels []int) {
+	for line := range strings.Lines(f.Markup) {
+		if rest := strings.TrimLeft(line, "#"); rest != line && strings.HasPrefix(rest, " ") {
+			levels = append(levels, len(line)-len(rest))
+		}
+	}
+	return levels
+}
+
 // Frame reads passages with their markup.
 func (ix *Index) Frame(layout Layout) (framed []Framed, err error) {
 	chunk, blanked := -1, ""
@@ -88,7 +98,7 @@ func (ix *Index) Frame(layout Layout) (framed []Framed, err error) {
 			if err != nil {
 				return nil, err
 			}
-			blanked = secret.Blank(data)
+			blanked = archive.AsMarkdown(ix.Chunk(chunk).Path, secret.Blank(data))
 		}
 		at := number - ix.Range(chunk).Start
 		p, err := ix.Read(number, docs[at])

@@ -132,7 +132,7 @@ func TestSteering(t *testing.T) {
 
 func TestSettlingConflicts(t *testing.T) {
 	m := emptyMemory(t)
-	m.write("notes.md", "We decided to meet in the old town.\n")
+	m.write("notes.md", "I live in the old town.\n")
 	var rows strings.Builder
 	for i, quote := range []string{"The van is blue.", "The van is red.", "Lunch is at noon.", "Lunch is at one."} {
 		fmt.Fprintf(&rows, `{"id":"mem-%d","type":"fact","quote":%q,"fact":%[2]q,"origin":"remembered","status":"active","event_time":"2026-12-01"}`+"\n", i, quote)

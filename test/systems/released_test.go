@@ -63,7 +63,7 @@ func TestTheFirstReleaseSharesAnUpgradedFolder(t *testing.T) {
 	upgraded.expect(upgraded.standing(), settled)
 
 	for _, list := range []string{released("list", "--all", "--json"), upgraded.memfs("list", "--all", "--json")} {
-		for words, want := range map[string]string{"buckets": "active", "locker": "forgotten", "on Monday": "superseded", "emoji": "active"} {
+		for words, want := range map[string]string{"locker": "forgotten", "on Monday": "superseded", "emoji": "active"} {
 			if got := statusOf(list, words); got != want {
 				t.Errorf("%q is %q in %s", words, got, list)
 			}
@@ -74,4 +74,5 @@ func TestTheFirstReleaseSharesAnUpgradedFolder(t *testing.T) {
 		t.Errorf("the junk is still listed: %s", list)
 	}
 	upgraded.expect(upgraded.memfs("search", "buckets"), "encrypted")
+	upgraded.expect(released("search", "buckets"), "encrypted")
 }

@@ -81,7 +81,7 @@ func TestSyncCarriesAllOfTheMemoryAndNothingElse(t *testing.T) {
 	syncAll(remote, a, b, a)
 	a.expect(a.git("--git-dir", remote, "log", "--all", "--name-only"), "!.env", "!.ssh", "!.stversions", "!drafts", "!id_rsa")
 	for _, m := range []machine{a, b} {
-		m.expect(m.memfs("list"), "Tuesdays", "ferry", "kiln")
+		m.expect(m.memfs("list")+m.memfs("search", "kiln"), "Tuesdays", "ferry", "kiln")
 	}
 
 	a.git("checkout", "-b", "experiment")

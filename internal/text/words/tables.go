@@ -16,6 +16,11 @@ var Simplified string
 //go:embed tables/usage.txt
 var usage string
 
+// FunctionWords has a line of that form for each function word of some other languages, with their names.
+//
+//go:embed tables/function_words.txt
+var FunctionWords string
+
 // Find returns a word's value in a table of that form.
 func Find(table, word string) (value string, ok bool) {
 	for table != "" {

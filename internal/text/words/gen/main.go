@@ -1,4 +1,4 @@
-// Command gen rebuilds the word tables from Debian's opencc, python3-jieba and wordnet-base packages.
+// Command gen rebuilds the word tables from Debian's opencc, python3-jieba and wordnet-base packages, and npm's stopword.
 package main
 
 import (
@@ -29,12 +29,8 @@ const (
 
 func main() {
 	write("tables/simplified.txt", simplified())
-	usage, rarity := append(chineseUsage(), englishUsage()...), map[string]int{}
-	for _, line := range usage {
-		word, use, _ := strings.Cut(line, "\t")
-		rarity[word] = int(use[1] - 'a')
-	}
-	write("tables/usage.txt", usage)
+	write("tables/usage.txt", append(chineseUsage(), englishUsage()...))
+	write("tables/function_words.txt", functionWords())
 }
 
 func simplified() []string {
