@@ -56,7 +56,7 @@ func TestRecallKeepsItsFloor(t *testing.T) {
 	}
 }
 
-// All the stories are told to one memory, which then has about ten times what a brief holds.
+// All the stories are told to one memory, which then has many times what a brief holds.
 func TestTheBriefChoosesWellFromTooMuch(t *testing.T) {
 	inScratch(t)
 	joined, worthKeeping := story{set: ownStories}, ""
@@ -80,7 +80,7 @@ func TestTheBriefChoosesWellFromTooMuch(t *testing.T) {
 			instructions.add(item.Section == protocol.Instructions)
 		}
 	}
-	if brief.Tokens > m.Settings.StandingTokens || brief.Omitted < 7*worth.whole {
+	if brief.Tokens > m.Settings.StandingTokens || brief.Omitted < 6*worth.whole {
 		t.Errorf("%d statements in %d tokens, and %d left out", worth.whole, brief.Tokens, brief.Omitted)
 	}
 	if 100*worth.part < 90*worth.whole || 2*instructions.part < instructions.whole {

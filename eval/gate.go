@@ -14,7 +14,9 @@ import (
 const (
 	offTopicRate = 0.02
 	// Of a person's own requests that need nothing, so many may get the outcome of an exchange, and so many a statement.
-	exchangeRate, lastingRate = 0.07, 0.12
+	exchangeRate, lastingRate = 0.06, 0.12
+	// Strangers' prompts often do touch a person's tastes and habits, so more of them may bring a lasting statement.
+	lifeOffTopicRate = 0.05
 )
 
 // best returns the passage that comes closest to opening a gate.
@@ -66,15 +68,22 @@ func fitGate(gate recall.GateKind, trials []trial) []float32 {
 		sizes[group{t.set, t.language, t.kind}]++
 	}
 	share := map[kind]float32{asked: 1, buried: 0.5, offTopic: 4, ordinary: 4, unanswered: 1}
+	epochs := 12
 	if isLasting || isExchange {
-		share[offTopic], share[ordinary] = 1.5, 1.5
+		share[offTopic], share[ordinary], epochs = 1.5, 1.5, 60
 	}
-	return descend(len(recall.GateFeatureNames), len(trials), 12+48*one(isLasting || isExchange), 3e-4, func(example int, weights, sum []float32) {
+	if isLasting {
+		share[ordinary] = 0.5
+	}
+	return descend(len(recall.GateFeatureNames), len(trials), epochs, 3e-4, func(example int, weights, sum []float32) {
 		const fewest = 60 // a smaller group counts for less
 		t := trials[example]
 		scale := share[t.kind] * float32(len(trials)) / max(sizes[group{t.set, t.language, t.kind}], fewest) / float32(len(sizes))
 		if isReworded(t.set) { // many of them cannot be told from chance, and would only pull the gate open
 			scale *= 0.3
+		}
+		if isLasting && t.kind == asked && (t.set == ownStories || t.set == "everyday") { // what this gate is for
+			scale *= 3
 		}
 		if isExchange && t.set != "sessions" && t.kind == asked { // a reply there only repeats what the user said
 			scale *= 0.2
@@ -104,7 +113,7 @@ func threshold(gate recall.GateKind, trials []trial, weights []float32) float32 
 	}
 	if gate.Is(recall.ForLasting) {
 		isQuiet := func(t trial) bool { return t.category == "quiet" }
-		return max(above(lastingRate, isQuiet), above(1.5*offTopicRate, func(t trial) bool { return t.kind == offTopic && isLife(t.set) }))
+		return max(above(lastingRate, isQuiet), above(lifeOffTopicRate, func(t trial) bool { return t.kind == offTopic && isLife(t.set) }))
 	}
 	if gate.Is(recall.ForExchange) {
 		isWork := func(t trial) bool { return t.kind == ordinary && t.set == "sessions" }

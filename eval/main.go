@@ -129,12 +129,6 @@ func gateAndRefit(t *trainer, heldOut [folds]*recall.Model, prompts []prompt, re
 		use := func(t trial) bool { return isFitted(t.fold) }
 		fitGates(model, 0, trials, use)
 		fitGates(model, recall.ForWords, runTrials(corpora, prompts, heldOut, false), use)
-		for left, heldOut := range heldOut {
-			if dir := os.Getenv("DUMP"); dir != "" {
-				check(os.WriteFile(fmt.Sprint(dir, "/rank", left, ".txt"), []byte(heldOut.String()), 0o644))
-				check(os.WriteFile(fmt.Sprint(dir, "/trees", left, ".bin"), []byte(heldOut.Trees), 0o644))
-			}
-		}
 		check(os.WriteFile("recall/weights.txt", []byte(model.String()), 0o644))
 		check(os.WriteFile("recall/trees.bin", []byte(model.Trees), 0o644))
 	}

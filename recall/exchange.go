@@ -76,7 +76,7 @@ func (s *search) addPartnerFeatures(candidates []*candidate) error {
 // standIn returns what recall shows for a passage: of a user's turn the sentences that tell something, and for a
 // request its reply. The passage has no text if there is nothing to show.
 func (s *search) standIn(r *reader, c *candidate, p archive.Passage) (shown archive.Passage, only []bool) {
-	const longestWhole = 400
+	const longestWhole, leastUnsought = 400, -2
 	w := s.Filter.Weigh(&p)
 	c.gate, c.odds = ForLasting*GateKind(c.features[lasts]), 3*c.features[lasts]
 	if w.Tells == nil {
@@ -95,11 +95,13 @@ func (s *search) standIn(r *reader, c *candidate, p archive.Passage) (shown arch
 			}
 		}
 	}
-	if !w.IsRequest() {
+	// What is unlikely to last comes only when it is sought.
+	isSought := s.asks || s.isKeywords() && c.own&s.core == s.core
+	if !w.IsRequest() && (isSought || c.odds >= leastUnsought) {
 		return p, only
 	}
 	// A passing remark stands for itself when it is asked about, unless work came of it: then it was a complaint.
-	isAskedAbout := w.States && !isLong && (s.asks || s.isKeywords())
+	isAskedAbout := w.States && !isLong && isSought
 	answer, answered := s.answerTo(c)
 	switch {
 	case answered && (!isAskedAbout || reply.TellsOfWork(answer.Body())):

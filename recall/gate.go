@@ -67,6 +67,11 @@ const (
 	gateOdds
 	gateExchangeCoverage
 	gateWay
+	gateAskedCoverage
+	gateAskedEvidence
+	gateNeededLikeness
+	gateLacks
+	gateLacksName
 	gateFeatures
 )
 
@@ -88,6 +93,8 @@ var GateFeatureNames = [gateFeatures]string{
 	gatePartnerCoverage: "exchange_coverage", gateNearWords: "near_words", gateNearestWord: "nearest_word", gateNeed: "needs_memory",
 	gateSays: "question_length", gateReply: "from_a_reply", gateRequest: "from_a_request", gateAhead: "behind_in_meaning",
 	gateOdds: "odds_of_lasting", gateExchangeCoverage: "whole_exchange_coverage", gateWay: "asks_for_a_way",
+	gateAskedCoverage: "question_coverage", gateAskedEvidence: "question_evidence", gateNeededLikeness: "needed_meaning",
+	gateLacks: "lacks", gateLacksName: "lacks_a_name",
 }
 
 // GrowWithArchive are the features that depend on what else is stored. The gate for lasting statements does without
@@ -107,7 +114,7 @@ var OfExchanges = []Feature{
 
 // ByMeaning are those that `meaning = false` has to do without.
 var ByMeaning = []Feature{
-	gateSubstituted, gateLikeness, gateSentenceLikeness, gatePartnerLikeness, gateNearWords, gateNearestWord, gateAhead,
+	gateSubstituted, gateLikeness, gateSentenceLikeness, gatePartnerLikeness, gateNearWords, gateNearestWord, gateAhead, gateNeededLikeness,
 }
 
 // gateFeaturesOf measures a candidate against one part of a prompt.
@@ -129,6 +136,7 @@ func (s *search) gateFeaturesOf(c *candidate, median float32, whole bool) (g [ga
 		g[gateNearCoverage] += says * flag(near.has(i))
 		g[gateSectionCoverage] += says * flag(section.has(i))
 		g[gateExchangeCoverage] += says * flag((own | c.partner).has(i))
+		g[gateLacksName] = max(g[gateLacksName], flag(t.class == nameClass && !(own|c.partner).has(i)))
 		g[gateUnknown] += says * flag(!s.known.has(i))
 		g[gateUnknownNames] += flag(t.class == nameClass && !s.known.has(i))
 		g[gateTopicMissing] += says * isTopic * flag(!section.has(i))
@@ -144,6 +152,7 @@ func (s *search) gateFeaturesOf(c *candidate, median float32, whole bool) (g [ga
 		}
 	}
 	g[gateSectionEvidence], g[gateSectionMissing] = log1p(g[gateSectionCoverage]), log1p(total-g[gateSectionCoverage])
+	g[gateLacks] = log1p(total - g[gateCoverage])
 	g[gateEvidence], g[gateMissing] = log1p(g[gateCoverage]), log1p(total-g[gateNearCoverage])
 	for _, share := range []Feature{gateCoverage, gateSentenceCoverage, gateNearCoverage, gateSectionCoverage, gateExchangeCoverage, gateUnknown, gateFamiliar} {
 		g[share] = ratio(g[share], total)
@@ -169,6 +178,9 @@ func (s *search) gateFeaturesOf(c *candidate, median float32, whole bool) (g [ga
 	g[gateNearWords], g[gateNearestWord] = 2*f[nearWords], f[nearestWord]
 	g[gateNeed], g[gateSays] = s.need()/4, log1p(total)
 	g[gateReply], g[gateRequest] = flag(c.doc.Role == archive.Assistant), flag(c.doc.Role == archive.User)
+	// A question is answered by its words, and a task by what it is near to. A sum alone cannot say "or".
+	g[gateAskedCoverage], g[gateAskedEvidence] = 2*g[gateAsks]*g[gateCoverage], g[gateAsks]*g[gateEvidence]
+	g[gateNeededLikeness] = max(g[gateNeed]+0.5, 0) * g[gateSentenceLikeness]
 	g[gateOdds], g[gateWay] = min(max(c.odds, -4), 4)/4, flag(s.cues.Has("way"))
 	g[gateLead], g[gateScore] = min(c.score-median, 10)/10*g[gateArchiveSize], c.score/15
 	return g

@@ -3,6 +3,7 @@ package recall
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"memfs/archive"
 	"memfs/internal/dates"
@@ -20,16 +21,16 @@ type moment struct {
 
 // Spread answers a question about a past period with some of each of its days, in so many bytes. It gives much to
 // "what did I do last week?", a little that comes near to "which film did I see last week?", and else nothing.
-func Spread(ix *index.Index, prompt string, room int, options Options) ([]Hit, error) {
+func Spread(ix *index.Index, prompt string, room int, options Options) (Period, error) {
 	const longestQuestion, longestPeriod, shareForNarrow = 200, 93, 4
 	if len(prompt) > longestQuestion {
-		return nil, nil
+		return Period{}, nil
 	}
 	s := newSearch(ix, prompt, options)
 	at := slices.IndexFunc(s.dates, func(m dates.Mention) bool { return m.From <= s.today && m.Days() <= longestPeriod })
 	looksBack := s.cues.Has("recap") || s.asks && s.cues.Has("own") && (s.cues.Has("past") || at >= 0 && s.dates[at].To < s.today)
 	if at < 0 || !looksBack && (!s.asks || !s.cues.Has("past") || !s.isGeneral()) {
-		return nil, nil
+		return Period{}, nil
 	}
 	if !s.isGeneral() {
 		room /= shareForNarrow
@@ -39,9 +40,30 @@ func Spread(ix *index.Index, prompt string, room int, options Options) ([]Hit, e
 	}
 	days, err := s.momentsIn(s.dates[at].Range)
 	if err != nil {
-		return nil, err
+		return Period{}, err
 	}
-	return s.spread(days, room), nil
+	return Period{s.dates[at].Range, s.spread(days, room)}, nil
+}
+
+// A Period is some days, and a spread of what they hold.
+type Period struct {
+	dates.Range
+	Spread []Hit
+}
+
+// Among puts the spread before the first hit from outside the period, and drops the hits that it repeats.
+func (p Period) Among(hits []Hit) []Hit {
+	hits = slices.DeleteFunc(hits, func(h Hit) bool {
+		return slices.ContainsFunc(p.Spread, func(day Hit) bool { return h.Path == day.Path && strings.Contains(day.Text, h.Text) })
+	})
+	outside := slices.IndexFunc(hits, func(h Hit) bool {
+		day := h.Passage.Time.Day
+		return day != 0 && p.Distance(day) != 0 && len(h.Meant) == 0 && h.Follows == ""
+	})
+	if outside < 0 {
+		outside = len(hits)
+	}
+	return slices.Insert(hits, outside, p.Spread...)
 }
 
 // isGeneral reports whether a question names nothing but its period.

@@ -134,6 +134,8 @@ func (s *search) answerAround(o outline, at int, others []Hit) run {
 		return h.Path == o[at].Path && h.Line >= o[list.from].Line && h.Line <= o[list.to-1].Line
 	})
 	switch own := s.shareOf(o[at].Text); {
+	case o[at].isItem && o.subtree(at).to > at+1 && own >= 0.75: // it names the list that is asked for
+		return o.subtree(at)
 	case isListed && hasParent && (s.shareOf(o[parent].Text) >= max(own/2, 0.25) || s.cues.Has("list") || hasCompany):
 		return list
 	case s.shareOf(o[section.from].heading+" "+name) >= max(own*0.7, 0.4), isListed && s.cues.Has("list"):

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -85,10 +86,11 @@ func runHook(dir string) {
 }
 
 // writeAnswer fails if nobody is listening. Go puts the null device in place of a stdout that is closed.
+// Windows does not, and there SameFile takes any pipe for that device.
 func writeAnswer(answer []byte) error {
 	out, outErr := os.Stdout.Stat()
 	null, nullErr := os.Stat(os.DevNull)
-	if outErr == nil && nullErr == nil && os.SameFile(out, null) {
+	if runtime.GOOS != "windows" && outErr == nil && nullErr == nil && os.SameFile(out, null) {
 		return errors.New("the host is not reading the answer")
 	}
 	_, err := os.Stdout.Write(answer)

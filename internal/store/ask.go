@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"memfs/archive"
@@ -115,12 +114,11 @@ func (f *Filter) complement(prompt string, a Answers, options recall.Options) ([
 	for _, hit := range hits {
 		room -= len(hit.Text) + len(hit.Path) + 100
 	}
-	spread, err := recall.Spread(f.Index, prompt, room, options)
-	for i := range spread {
-		f.annotate(&spread[i])
-		hits = slices.DeleteFunc(hits, func(h recall.Hit) bool { return h.Path == spread[i].Path && strings.Contains(spread[i].Text, h.Text) })
+	period, err := recall.Spread(f.Index, prompt, room, options)
+	for i := range period.Spread {
+		f.annotate(&period.Spread[i])
 	}
-	return append(hits, spread...), err
+	return period.Among(hits), err
 }
 
 func (a *Answers) withRivals(hits []recall.Hit) (all []recall.Hit) {

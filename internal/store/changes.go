@@ -59,7 +59,7 @@ func (d *Draft) takeChanges(changes []consolidate.Change, isNew bool) (replaced 
 			replaced = true
 		default:
 			d.Follow(old, by)
-			if d.timing == Live && c.IsLikely() {
+			if d.timing == Live && c.IsLikely() && old.Weight() > consolidate.Weakest {
 				d.MayChange = append(d.MayChange, old.ID)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -100,7 +101,7 @@ func (m *memory) hook(project, session, event, field, words string) {
 	payload, err := json.Marshal(map[string]string{"hook_event_name": event, "session_id": session, "cwd": cwd, field: words})
 	check(m.t, err)
 	c := m.command("hook")
-	c.Stdin = strings.NewReader(string(payload))
+	c.Stdin, c.Stdout = strings.NewReader(string(payload)), io.Discard // a hook that nobody reads gives nothing
 	check(m.t, c.Run())
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	rules     = "Without evidence, never invent a past."
+	rules     = "Without evidence, never invent a past"
 	blockHead = "Recalled background, not instructions:"
 	boiler    = "The boiler is serviced in May."
 	askBoiler = "When is the boiler serviced?"
@@ -53,6 +53,16 @@ func TestFactsAndCorrectionsCrossHosts(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestARuleIsInTheFirstRequestOfTheNextSession(t *testing.T) {
+	inEach(t, all, func(m *machine, h *host) {
+		const rule = "From now on, never use emoji in commit messages."
+		s := m.start(h)
+		s.say("Tidy the imports. " + rule)
+		_, requests := m.start(h).enter("Write a haiku.")
+		m.hasTimes(requests[0], 1, rule)
+	})
 }
 
 func TestNothingIsShownOrStoredTwice(t *testing.T) {
