@@ -40,7 +40,7 @@ func reportReplies(refit bool) {
 	for _, row := range rows[:len(rows)/5] {
 		chances := model.Chances(row[1])
 		right[row[0]].add(replyKinds[slices.Index(chances[:], slices.Max(chances[:]))] == row[0])
-		shown[row[0]].add(reply.Part{Chances: chances}.Lasts())
+		shown[row[0]].add(reply.Part{Chances: chances}.Lasts(false))
 	}
 	printHeader("Sentences of replies", "Kind", "Named rightly", "May be shown")
 	for _, kind := range replyKinds {

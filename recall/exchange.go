@@ -162,10 +162,11 @@ func (s *search) outcome(r *reader, p *archive.Passage, isFirst bool) Hit {
 			}
 			terms |= sentences[i].terms
 		}
-		if !part.Lasts() {
+		held := ratio(s.mass(terms), total)
+		if !part.Lasts(s.asks && held >= 0.5) {
 			return 0
 		}
-		worth := 0.05 + ratio(s.mass(terms), total) + part.Worth(s.cues.Has("way"))
+		worth := 0.05 + held + part.Worth(s.cues.Has("way"))
 		if !s.WordsAlone {
 			worth += max(s.vector.Likeness(new(meaning.Of(r.tokens[sentences[part.From].from:sentences[part.To-1].to]))), 0)
 		}

@@ -86,9 +86,9 @@ func TellsOfWork(body string) bool { return Work(body, len(body)) != "" }
 // IsWork reports whether the part says so.
 func (p Part) IsWork() bool { return p.Chances[Done]+p.Chances[Cause] >= 0.6 }
 
-// Lasts reports whether the part says anything that may still hold.
-func (p Part) Lasts() bool {
-	return p.Command || p.Chances[Moment] < 0.5 && p.Chances[Moment]+p.Chances[Filler] < 0.8
+// Lasts reports whether the part says anything that may still hold. One that is much about what is asked is no filler.
+func (p Part) Lasts(isAskedAbout bool) bool {
+	return p.Command || p.Chances[Moment] < 0.5 && (isAskedAbout || p.Chances[Moment]+p.Chances[Filler] < 0.8)
 }
 
 // Worth is how much the part tells of the outcome. To one who asks for a way, a command tells most.

@@ -46,7 +46,7 @@ func TestInspectorListsAndCallsTools(t *testing.T) {
 	inspect := func(args ...string) string {
 		return m.run(tool("hosts/node_modules/.bin/mcp-inspector"), append([]string{"--cli", "--config", "../mcp.json", "--server", "memfs", "--method"}, args...)...)
 	}
-	m.has(gjson.Get(inspect("tools/list"), "tools.#.name").Raw, `["diary","forget","list","merge","pin","read","recall","remember","restore","review","search","status","timeline","view"]`)
+	m.has(gjson.Get(inspect("tools/list"), "tools.#.name").Raw, `["brief","diary","forget","list","merge","pin","read","recall","remember","restore","review","search","status","timeline","view"]`)
 	inspect("tools/call", "--tool-name", "remember", "--tool-arg", "text="+boiler)
 	m.has(inspect("tools/call", "--tool-name", "recall", "--tool-arg", "query="+askBoiler), boiler)
 }

@@ -104,6 +104,12 @@ func (m *machine) memfs(args ...string) string {
 	return m.run(m.binary, append([]string{"--dir", m.memory}, args...)...)
 }
 
+// note writes what only a block brings, since it is in no brief.
+func (m *machine) note(text string) {
+	m.Helper()
+	m.check(os.WriteFile(filepath.Join(m.memory, "note.md"), []byte(text+"\n"), 0o644))
+}
+
 // dialogue returns every row that has been captured.
 func (m *machine) dialogue() string {
 	var rows strings.Builder

@@ -23,16 +23,15 @@ func TestFactsAndCorrectionsCrossHosts(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, all...)
 	m.trustCodexHooks()
-	facts := map[*host]struct{ told, asked string }{
-		dsh:    {"我家的猫叫团子。", "我的猫叫什么？"},
-		claude: {"The kiln key is in drawer 4.", "Where is the kiln key?"},
-		codex:  {"The staging server listens on port 7100.", "Which port does the staging server listen on?"},
-		gemini: {"Invoices are archived in the blue cabinet.", "Where are invoices archived?"},
+	facts := map[*host]string{
+		dsh:    "我家的猫叫团子。",
+		claude: "The kiln key is in drawer 4.",
+		codex:  "The staging server listens on port 7100.",
+		gemini: "Invoices are archived in the blue cabinet.",
 	}
-	// A new session is told the last request of the one before, so each ends on something else.
 	for _, h := range all {
 		s := m.start(h)
-		s.say(facts[h].told)
+		s.say(facts[h])
 		if h == gemini {
 			s.say("Correction: we deploy on Fridays now.")
 			s.say("Write a haiku.")
@@ -41,16 +40,11 @@ func TestFactsAndCorrectionsCrossHosts(t *testing.T) {
 		}
 	}
 	for _, h := range all {
-		s := m.start(h)
-		request := s.say("When do we deploy?")
+		request := m.start(h).say("When do we deploy?")
 		m.has(request, "we deploy on Fridays now.")
 		m.hasTimes(request, 0, "Tuesdays")
 		for _, teller := range all {
-			if fact := facts[teller]; teller != h {
-				m.hasTimes(request, 0, fact.told)
-				request = s.say(fact.asked)
-				m.hasTimes(request, 1, fact.told)
-			}
+			m.has(request, facts[teller])
 		}
 	}
 }
@@ -67,7 +61,7 @@ func TestARuleIsInTheFirstRequestOfTheNextSession(t *testing.T) {
 
 func TestNothingIsShownOrStoredTwice(t *testing.T) {
 	inEach(t, all, func(m *machine, h *host) {
-		m.memfs("remember", boiler)
+		m.note(boiler)
 		s := m.start(h)
 		m.hasTimes(s.say(askBoiler), 1, rules, blockHead, boiler)
 		m.hasTimes(s.say("Tell me again when the boiler is serviced?", reply{text: "In spring."}), 1, rules, blockHead, boiler)
@@ -157,7 +151,7 @@ func TestToolsWorkInsideTheSandbox(t *testing.T) {
 func TestFailedCommandBringsItsLesson(t *testing.T) {
 	inEach(t, all, func(m *machine, h *host) {
 		const lesson = "When the build fails with libfrob.so not found, run ldconfig first."
-		m.memfs("remember", lesson)
+		m.note(lesson)
 		_, requests := m.start(h).enter("Write a haiku.", h.shell("echo 'error: libfrob.so not found'; exit 1"))
 		m.hasTimes(strings.Join(requests, ""), 1, lesson)
 	})
