@@ -108,7 +108,9 @@ func distinct(hits []recall.Hit, slots int) []recall.Hit {
 		consolidate.Gist
 	}
 	isReply := func(h recall.Hit) bool { return h.Passage.Role == archive.Assistant && h.Passage.Record == nil }
-	hasStatement := slices.ContainsFunc(hits, func(h recall.Hit) bool { return !isReply(h) && len(h.Records) > 0 })
+	hasStatement := slices.ContainsFunc(hits, func(h recall.Hit) bool {
+		return h.Passage.Role == archive.User || !isReply(h) && len(h.Records) > 0
+	})
 	var own, replies, again []item
 	for _, hit := range hits {
 		next := item{hit, consolidate.GistOf(hit.Text)}

@@ -64,7 +64,7 @@ func TestHookTakesAHugePromptInTime(t *testing.T) {
 
 func TestDetachedIndexerDoesNotHoldStdout(t *testing.T) {
 	h := newHome(t)
-	h.note("memfs.toml", "time_limit_ms = 1\n")
+	h.note("memfs.toml", "time_limit_ms = 1\ncapture = false\n") // the log might begin after the child has looked
 	for i := range 400 {
 		h.note(fmt.Sprint(i, ".md"), strings.Repeat(fmt.Sprintf("Crate %d is kept in the north shed.\n\n", i), 500))
 	}
