@@ -11,6 +11,7 @@ import (
 	"memfs/archive"
 	"memfs/internal/advice"
 	"memfs/internal/config"
+	"memfs/internal/host"
 	"memfs/internal/store"
 )
 
@@ -20,6 +21,12 @@ type Finding = advice.Finding
 // Doctor brings the index up to date, and checks it, the folder, the logs and the judge.
 func (m *Memory) Doctor(ctx context.Context) []Finding {
 	return slices.Concat(m.folderFindings(), m.indexFindings(ctx), m.logFindings(), m.trustFindings(ctx), m.secretFindings(ctx), m.projectFindings(ctx), m.judgeFindings())
+}
+
+// DoctorHosts checks memfs's installation in each host on this machine, and fires its hook.
+func (m *Memory) DoctorHosts(ctx context.Context) []Finding {
+	binary, _ := os.Executable() // it counts only where no receipt names the installed one
+	return host.Examine(ctx, host.Target{Binary: binary, Dir: m.Dir()})
 }
 
 func (m *Memory) folderFindings() []Finding {

@@ -33,6 +33,7 @@ type (
 const (
 	SessionStarted = turn.SessionStarted
 	SessionResumed = turn.SessionResumed
+	SessionForked  = turn.SessionForked
 	ContextReset   = turn.ContextReset
 	Compacted      = turn.Compacted
 	Prompted       = turn.Prompted

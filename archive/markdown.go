@@ -39,7 +39,9 @@ type markdownWalk struct {
 	newSection bool
 	// role lasts to the end of a turn, which may run over many blocks.
 	role Role
-	note note
+	// hasUser is set once a turn has been the user's by that name.
+	hasUser bool
+	note    note
 	// quotesTurns is set once prose has come before any turn, as in an article that quotes a conversation.
 	hasTurns, quotesTurns bool
 }
@@ -212,9 +214,15 @@ func (w *markdownWalk) follow(speaker string) {
 		w.role = role
 	case speaker == "我" && w.role == User: // in a log that its character keeps, "I" answers the user
 		w.role = Assistant
-	case speaker != "" && w.role != Assistant:
+	case speaker != "" && (w.role != Assistant || w.takesTurns(speaker)):
 		w.role = NoRole
 	}
+	w.hasUser = w.hasUser || w.role == User
+}
+
+// takesTurns recognises the person in a conversation that calls them by name, and not "User".
+func (w *markdownWalk) takesTurns(speaker string) bool {
+	return !w.hasUser && roleName(text.Fold(speaker)) != "label" && strings.Count(w.source, speaker+":")+strings.Count(w.source, speaker+"：") > 1
 }
 
 // isClipped reports whether the next passage is no one's own words here. A user's turn is the owner's only in a

@@ -79,7 +79,7 @@ func fitGate(gate recall.GateKind, trials []trial) []float32 {
 		const fewest = 60 // a smaller group counts for less
 		t := trials[example]
 		scale := share[t.kind] * float32(len(trials)) / max(sizes[group{t.set, t.language, t.kind}], fewest) / float32(len(sizes))
-		if isReworded(t.set) { // many of them cannot be told from chance, and would only pull the gate open
+		if t.set == "paraphrase" { // many of them cannot be told from chance, and would only pull the gate open
 			scale *= 0.3
 		}
 		if isLasting && t.kind == asked && (t.set == ownStories || t.set == "everyday") { // what this gate is for

@@ -20,7 +20,7 @@ func OwnWords(s string) string {
 		if group == "notice" {
 			notices = append(notices, entry)
 		} else if group == "element" && strings.Contains(s, "<") {
-			s = withoutElement(s, strings.ReplaceAll(entry, " ", "_"))
+			s = WithoutElement(s, strings.ReplaceAll(entry, " ", "_"))
 		}
 	}
 	for line := range words.Lines("phrases") {
@@ -35,9 +35,9 @@ func OwnWords(s string) string {
 	return s
 }
 
-// withoutElement removes each such element. One that starts a line and is never closed runs to the end;
+// WithoutElement removes each such element. One that starts a line and is never closed runs to the end;
 // elsewhere a lone tag is being talked about.
-func withoutElement(s, name string) string {
+func WithoutElement(s, name string) string {
 	var kept strings.Builder
 	closing, closed := "</"+name+">", true
 	for {

@@ -34,8 +34,10 @@ func blockOf(f index.Framed) block {
 
 func (b block) inList() bool { return b.isItem || b.indent > 0 }
 
+// isRow also knows a table without outer pipes, whose rows have no blank line between them.
 func (b block) isRow() bool {
-	return b.Form != archive.Code && strings.Contains(b.Text, "|") && !strings.Contains(b.Text, "\n")
+	isJoined := strings.HasPrefix(b.Text, "|") || !strings.Contains(strings.ReplaceAll(b.Markup, "\r", ""), "\n\n")
+	return b.Form != archive.Code && isJoined && strings.Contains(b.Text, "|") && !strings.Contains(b.Text, "\n")
 }
 
 // An outline is the blocks of a note around a hit.

@@ -138,6 +138,7 @@ func (s *search) answerAround(o outline, at int, others []Hit) run {
 		return o.subtree(at)
 	case isListed && hasParent && (s.shareOf(o[parent].Text) >= max(own/2, 0.25) || s.cues.Has("list") || hasCompany):
 		return list
+	case !isListed && o[at].Time.Day != 0 && o[at].NamedSpeaker() != "": // a turn, which stands alone as it does in a log
 	case s.shareOf(o[section.from].heading+" "+name) >= max(own*0.7, 0.4), isListed && s.cues.Has("list"):
 		return section
 	}

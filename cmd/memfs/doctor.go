@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,29 +20,27 @@ func (a *app) doctorCommand() *cobra.Command {
 		Long:  "Check the folder, the index and each host, firing the installed hook for real.\nIt exits 1 if something is broken, and 0 if there are only warnings.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			var findings []memfs.Finding
-			var target host.Target
-			m, err := open(a.dir)
-			if err == nil {
-				defer m.Close()
-				m.Progress = newProgress()
-				findings = m.Doctor(command.Context())
-				target, _ = targetOf(m) // under `go run` the hosts' own binaries are still checked
-			} else {
-				findings = []memfs.Finding{advice.FindingOf("folder", err)}
-			}
-			for _, h := range host.All() {
-				findings = append(findings, h.Examine(command.Context(), target)...)
-			}
-			if err := a.report(map[string]any{"findings": findings}, func() { printFindings(findings) }); err != nil {
-				return err
-			}
-			if slices.ContainsFunc(findings, func(f memfs.Finding) bool { return f.Level == advice.Broken }) {
-				return errors.New("something is broken; the fixes are above")
-			}
-			return nil
+			findings := a.diagnose(command.Context())
+			return errors.Join(a.report(map[string]any{"findings": findings}, func() { printFindings(findings) }), failIfBroken(findings))
 		},
 	}
+}
+
+func (a *app) diagnose(ctx context.Context) []memfs.Finding {
+	m, err := open(a.dir)
+	if err != nil {
+		return append([]memfs.Finding{advice.FindingOf("folder", err)}, host.Examine(ctx, host.Target{})...)
+	}
+	defer m.Close()
+	m.Progress = newProgress()
+	return append(m.Doctor(ctx), m.DoctorHosts(ctx)...)
+}
+
+func failIfBroken(findings []memfs.Finding) error {
+	if slices.ContainsFunc(findings, func(f memfs.Finding) bool { return f.Level == advice.Broken }) {
+		return errors.New("something is broken; the fixes are above")
+	}
+	return nil
 }
 
 func printFindings(findings []memfs.Finding) {

@@ -26,33 +26,38 @@ const (
 
 // hookCommand is here for the help text; hookCall takes the real calls.
 func hookCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "hook",
 		Short: "Answer a host's event on stdin",
-		Long:  "Answer an event of Claude Code, Codex or Gemini CLI, given as JSON on stdin.\nIt prints the host's own shape or nothing, and always exits 0.",
+		Long:  "Answer a host's event, given as JSON on stdin.\nIt prints the host's own shape or nothing, and always exits 0.",
 		Run:   func(*cobra.Command, []string) {},
 	}
+	command.Flags().String("host", "", "the `name` of the host that calls (default: Claude Code, Codex or Gemini CLI, by the event)")
+	return command
 }
 
 // hookCall recognises `memfs [flags] hook [anything]`. A wrong flag must not fail, as that would block the prompt.
-func hookCall(args []string) (dir string, ok bool) {
+func hookCall(args []string) (flags map[string]string, ok bool) {
+	flags = map[string]string{}
 	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "--dir" && i+1 < len(args):
-			i++
-			dir = args[i]
-		case strings.HasPrefix(arg, "--dir="):
-			dir = strings.TrimPrefix(arg, "--dir=")
-		case !ok && !strings.HasPrefix(arg, "-"):
-			if ok = arg == "hook"; !ok {
-				return "", false
+		name, value, hasValue := strings.Cut(args[i], "=")
+		switch {
+		case name == "--dir" || name == "--host":
+			if !hasValue && i+1 < len(args) {
+				i++
+				value = args[i]
+			}
+			flags[name] = value
+		case !ok && !strings.HasPrefix(name, "-"):
+			if ok = args[i] == "hook"; !ok {
+				return nil, false
 			}
 		}
 	}
-	return dir, ok && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
+	return flags, ok && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
 }
 
-func runHook(dir string) {
+func runHook(dir, hostName string) {
 	// A panic exits with 2, which hosts take as "block this prompt". A crash by signal they pass over.
 	debug.SetTraceback("crash")
 	debug.SetGCPercent(400)
@@ -64,17 +69,27 @@ func runHook(dir string) {
 	}()
 	giveUp := time.AfterFunc(inputWait, func() { os.Exit(0) })
 	payload := host.ReadPayload(os.Stdin)
-	call, ok := host.ParseCall(payload)
+	giveUp.Reset(answerWait)
+	call, ok := host.ParseCall(hostName, payload)
 	if !ok {
 		return
 	}
-	if giveUp.Reset(answerWait); call.Kind == memfs.Replied {
+	if call.Kind == memfs.Replied {
 		giveUp.Reset(checkWait)
 	}
+	answered := false
+	defer func() {
+		if unprompted := call.Answer(memfs.Response{}); !answered && unprompted != nil {
+			os.Stdout.Write(unprompted) // a host that does not get it goes on all the same
+		}
+	}()
 	m, err := open(dir)
 	if err == nil {
 		var response memfs.Response
-		call.Deliver = func(r memfs.Response) error { return writeAnswer(call.Answer(r)) }
+		call.Deliver = func(r memfs.Response) error {
+			answered = true
+			return writeAnswer(call.Answer(r))
+		}
 		response, err = m.Handle(context.Background(), call.Event)
 		if response.Notice != "" {
 			note("check failed: %s", strings.TrimSpace(response.Notice))

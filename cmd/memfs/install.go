@@ -18,26 +18,19 @@ import (
 	"memfs/internal/host"
 )
 
-var hostNames = []string{"dsh", "claude-code", "codex", "gemini"}
-
 func (a *app) installCommand() *cobra.Command {
 	var dryRun bool
 	command := &cobra.Command{
 		Use:       "install [HOST]",
 		Short:     "Set up the hooks and tools in a host, or in all that are here",
-		Long:      "Set up memfs in " + strings.Join(hostNames, ", ") + ". Every other setting is kept.\nFor any other MCP client, `memfs install mcp` prints the config to paste.",
-		ValidArgs: append(hostNames, "mcp"),
+		Long:      "Set up memfs in " + strings.Join(host.Names(), ", ") + ". Every other setting is kept.\nFor any other MCP client, `memfs install mcp` prints the config to paste.",
+		ValidArgs: append(host.Names(), "mcp"),
 		Args:      cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			dir, err := memfs.ChooseDir(a.dir)
+			target, err := a.target()
 			if err != nil {
 				return err
 			}
-			binary, err := ownPath()
-			if err != nil {
-				return err
-			}
-			target := host.Target{Binary: binary, Dir: dir}
 			if slices.Equal(args, []string{"mcp"}) {
 				config, _ := json.MarshalIndent(host.ClientConfig(target), "", "  ") // only strings
 				fmt.Println(string(config))
@@ -55,7 +48,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:       "uninstall [HOST]",
 		Short:     "Take memfs out of a host, or out of all; the memory folder stays",
-		ValidArgs: hostNames,
+		ValidArgs: host.Names(),
 		Args:      cobra.MaximumNArgs(1),
 		RunE:      func(_ *cobra.Command, args []string) error { return a.changeHosts(args, nil, dryRun) },
 	}
@@ -65,47 +58,52 @@ func (a *app) uninstallCommand() *cobra.Command {
 
 // changeHosts installs a target, or with nil uninstalls. Every plan is made before any is applied.
 func (a *app) changeHosts(names []string, target *host.Target, dryRun bool) error {
-	hosts := slices.DeleteFunc(host.All(), func(h *host.Host) bool { return !h.Present() })
+	hosts := host.Found()
 	if len(names) > 0 {
 		if hosts = []*host.Host{host.Named(names[0])}; hosts[0] == nil {
-			return usagef("%q is not a host; use %s, or mcp for another client", names[0], strings.Join(hostNames, ", "))
+			return usagef("%q is not a host; use %s, or mcp for another client", names[0], strings.Join(host.Names(), ", "))
 		}
 	}
 	if len(hosts) == 0 && target != nil {
-		return &memfs.UserError{Err: errors.New("no host was found"), Hint: "name one (" + strings.Join(hostNames, ", ") + "), or run `memfs install mcp` for another MCP client"}
+		return &memfs.UserError{Err: errors.New("no host was found"), Hint: "name one (" + strings.Join(host.Names(), ", ") + "), or run `memfs install mcp` for another MCP client"}
 	}
-	plans := []host.Plan{}
-	for _, h := range hosts {
-		plan, err := h.Plan(target)
-		if err != nil {
-			return err
-		}
-		plans = append(plans, plan)
+	plans, err := host.Plans(hosts, target)
+	if err != nil {
+		return err
 	}
 	if !dryRun {
 		if err := applyPlans(plans, target); err != nil {
 			return err
 		}
 	}
-	return a.report(map[string]any{"hosts": plans, "dry_run": dryRun}, func() {
-		for i, plan := range plans {
-			printPlan(hosts[i], plan, dryRun)
-			if target != nil && !dryRun && len(plan.Changes) > 0 && hosts[i].Afterwards != "" {
-				note("%s", hosts[i].Afterwards)
-			}
-		}
-	})
+	return a.report(map[string]any{"hosts": plans, "dry_run": dryRun}, func() { printPlans(plans, target != nil, dryRun) })
+}
+
+func (a *app) target() (host.Target, error) {
+	dir, dirErr := memfs.ChooseDir(a.dir)
+	binary, err := ownPath()
+	return host.Target{Binary: binary, Dir: dir}, cmp.Or(dirErr, err)
+}
+
+// makeFolder makes the memory folder if there is none.
+func makeFolder(dir string) error {
+	dir, err := memfs.ChooseDir(dir)
+	if err != nil || archive.Exists(dir) {
+		return err
+	}
+	m, _, err := memfs.Init(dir, "")
+	if err != nil {
+		return err
+	}
+	m.Close()
+	note("made the memory folder %s", dir)
+	return nil
 }
 
 func applyPlans(plans []host.Plan, target *host.Target) error {
 	if target != nil {
-		if _, err := os.Stat(target.Dir); err != nil {
-			m, _, err := memfs.Init(target.Dir, "")
-			if err != nil {
-				return err
-			}
-			m.Close()
-			note("made the memory folder %s", target.Dir)
+		if err := makeFolder(target.Dir); err != nil {
+			return err
 		}
 		if err := memfs.TrustFolder(archive.RealPath(target.Dir)); err != nil {
 			return err
@@ -117,6 +115,16 @@ func applyPlans(plans []host.Plan, target *host.Target) error {
 		}
 	}
 	return nil
+}
+
+func printPlans(plans []host.Plan, installing, dryRun bool) {
+	for _, plan := range plans {
+		h := host.Named(plan.Host)
+		printPlan(h, plan, dryRun)
+		if installing && !dryRun && len(plan.Changes) > 0 && h.Afterwards != "" {
+			note("%s", h.Afterwards)
+		}
+	}
 }
 
 func printPlan(h *host.Host, plan host.Plan, dryRun bool) {
@@ -152,9 +160,4 @@ func ownPath() (string, error) {
 		return onPath, nil
 	}
 	return self, nil
-}
-
-func targetOf(m *memfs.Memory) (host.Target, error) {
-	binary, err := ownPath()
-	return host.Target{Binary: binary, Dir: m.Dir()}, err
 }

@@ -20,8 +20,8 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	// The hook runs before every prompt, and must not pay for the command tree or fail as cobra would.
-	if dir, ok := hookCall(args); ok {
-		runHook(dir)
+	if flags, ok := hookCall(args); ok {
+		runHook(flags["--dir"], flags["--host"])
 		return 0
 	}
 	app := &app{}
@@ -79,7 +79,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.listCommand(), a.inspectCommand(), a.tasksCommand(), a.explainCommand(), a.affectCommand())
 	group("Write:", a.rememberCommand(), a.diaryCommand(), a.consolidateCommand())
 	group("Steer:", append(a.changeCommands(), a.reviewCommand(), a.purgeCommand(), a.scrubCommand(), a.trustCommand(), a.captureCommand(), a.projectCommand())...)
-	group("Set up:", a.initCommand(), a.installCommand(), a.uninstallCommand(), a.scheduleCommand())
+	group("Set up:", a.setupCommand(), a.initCommand(), a.installCommand(), a.uninstallCommand(), a.scheduleCommand())
 	group("Move:", a.importCommand(), a.exportCommand(), a.syncCommand())
 	group("Keep up:", a.statusCommand(), a.doctorCommand(), a.indexCommand(), a.watchCommand(), a.skillsCommand(), a.checkCommand(), a.judgeCommand())
 	group("See:", a.uiCommand())

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
 
 	"memfs/internal/advice"
 
@@ -59,9 +56,7 @@ func confirmPurge(ctx context.Context, m *memfs.Memory, options memfs.PurgeOptio
 		return plan, err
 	}
 	printPurged(os.Stderr, plan, true)
-	fmt.Fprint(os.Stderr, "Purge this, for good? [y/N] ")
-	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no input is no
-	if !slices.Contains([]string{"y", "yes", "是"}, strings.ToLower(strings.TrimSpace(answer))) {
+	if !confirm("Purge this, for good?") {
 		return plan, advice.Errorf("answer y, or pass --yes", "nothing was purged")
 	}
 	return plan, nil

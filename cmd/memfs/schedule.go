@@ -33,7 +33,7 @@ func (a *app) scheduleCommand() *cobra.Command {
 			if err := schedule.CheckInterval(job.Every); err != nil {
 				return usagef("--every: %w", err)
 			}
-			target, err := targetOf(m)
+			target, err := a.target()
 			if err != nil {
 				return err
 			}

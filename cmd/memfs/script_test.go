@@ -111,18 +111,18 @@ func editInPlace(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.Chtimes(ts.MkAbs(args[0]), info.ModTime(), info.ModTime()))
 }
 
-// event NAME KEY=VALUE… runs the hook on a payload. The session is $SESSION, and the working folder the script's.
+// event NAME KEY=VALUE… runs the hook on a payload. The host is $HOST, the session $SESSION, and the working folder the script's.
 func sendEvent(ts *testscript.TestScript, _ bool, args []string) {
 	fields := map[string]any{"hook_event_name": args[0], "session_id": "session" + ts.Getenv("SESSION"), "cwd": ts.MkAbs(".")}
 	for _, arg := range args[1:] {
 		key, value, _ := strings.Cut(arg, "=")
-		if fields[key] = value; strings.HasPrefix(value, "{") || value == "true" {
+		if fields[key] = value; strings.IndexAny(value, "{[") == 0 && json.Valid([]byte(value)) || value == "true" {
 			fields[key] = json.RawMessage(value)
 		}
 	}
 	payload, err := json.Marshal(fields)
 	ts.Check(err)
-	hook := command(ts, "memfs", "hook")
+	hook := command(ts, "memfs", "hook", "--host="+ts.Getenv("HOST"))
 	hook.Stdin, hook.Stdout, hook.Stderr = strings.NewReader(string(payload)), ts.Stdout(), ts.Stderr()
 	ts.Check(hook.Run())
 }

@@ -25,7 +25,11 @@ const codexName = "codex"
 
 func codex() *Host {
 	h := &Host{
-		Name: codexName, Title: "Codex", program: "codex", promptEvent: "UserPromptSubmit",
+		Name: codexName, Title: "Codex", program: "codex",
+		events: []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostCompact", "Stop"},
+		sends: func(f fields) bool {
+			return f["turn_id"].Exists() || strings.Contains(f["transcript_path"].Str, "rollout-")
+		},
 		home: homeOf("CODEX_HOME", ".codex"), windowsShell: shell.PowerShell, adapt: adaptCodex, unattended: isCodexExec,
 		Afterwards: "start Codex and trust the new hooks (/hooks); until then it skips them in silence",
 	}
@@ -34,13 +38,11 @@ func codex() *Host {
 		Starts:  func(row gjson.Result) bool { return row.Get("type").Str == "session_meta" },
 		Rows:    rowsWith(codexRow),
 	}
-	h.skipsHooks = func(ctx context.Context) bool { return h.untrustedCodexHooks(ctx) > 0 }
+	h.obstacle = h.codexObstacle
 	h.hooks = filepath.Join(h.home, "hooks.json")
 	h.skillFolders, h.skillIsOff = []string{".codex/skills", ".agents/skills"}, h.codexSkillIsOff
 	h.files = []settingsFile{
-		jsonSettings(h.hooks, func(f *jsonFile, t *Target) error {
-			return h.editHooks(f, t, 1, "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostCompact", "Stop")
-		}),
+		jsonSettings(h.hooks, func(f *jsonFile, t *Target) error { return h.editHooks(f, t, grouped(1)) }),
 		{filepath.Join(h.home, "config.toml"), editCodexConfig},
 	}
 	return h
@@ -63,62 +65,24 @@ func (h *Host) codexSkillIsOff(s skill, _ string) (off bool) {
 	return off
 }
 
-const codexTable = "[mcp_servers.memfs]"
-
 // codexServer names the variables that the hook sees, since Codex gives a server almost none and the two
 // must share a config, a lock and an index. Without the approval, a save is cancelled in `codex exec`.
-const codexServer = "\n" + codexTable + `
+const codexServer = `
+[mcp_servers.memfs]
 command = %s
 args = ["mcp", "--dir", %s]
 env_vars = ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "OPENROUTER_API_KEY"]
 default_tools_approval_mode = "approve"
 `
 
-// editCodexConfig works on the text, since no TOML library keeps a file's comments and layout.
 func editCodexConfig(content []byte, t *Target, _ []string) ([]byte, error) {
-	valid := func(s string) error {
-		return toml.Unmarshal([]byte(strings.TrimPrefix(s, "\ufeff")), new(map[string]any))
-	}
-	if err := valid(string(content)); err != nil {
-		return nil, err
-	}
-	before, after := cutCodexTable(string(content))
-	edited := before + after
+	table := ""
 	if t != nil {
-		eol := "\n"
-		if strings.Contains(edited, "\r\n") {
-			eol = "\r\n"
-		}
-		table := fmt.Sprintf(codexServer, quoted(t.Binary), quoted(t.Dir))
-		edited = before + strings.ReplaceAll(table, "\n", eol) + after
+		table = fmt.Sprintf(codexServer, quoted(t.Binary), quoted(t.Dir))
 	}
-	return []byte(edited), valid(edited)
-}
-
-// cutCodexTable returns what stands before memfs's table and the line end that leads up to it, and what follows its last key.
-func cutCodexTable(content string) (before, after string) {
-	start, end, offset := -1, 0, 0
-	for line := range strings.Lines(content) {
-		trimmed := strings.TrimSpace(line)
-		ours := strings.HasPrefix(trimmed, codexTable) || strings.HasPrefix(trimmed, "[mcp_servers.memfs.")
-		if start >= 0 && !ours && strings.HasPrefix(trimmed, "[") {
-			break
-		}
-		if ours && start < 0 {
-			start = offset
-		}
-		if offset += len(line); trimmed != "" && trimmed[0] != '#' {
-			end = offset
-		}
-	}
-	if start < 0 {
-		return content, ""
-	}
-	before, after = strings.TrimSuffix(strings.TrimSuffix(content[:start], "\n"), "\r"), content[end:]
-	if after != "" && before != "" && !strings.HasSuffix(before, "\n") {
-		before = content[:start]
-	}
-	return before, after
+	return replaceTables(string(content), table, func(table string) bool {
+		return strings.HasPrefix(table, "[mcp_servers.memfs]") || strings.HasPrefix(table, "[mcp_servers.memfs.")
+	})
 }
 
 // isCodexExec asks the first row of the transcript, since the payload does not say.
@@ -130,9 +94,10 @@ func isCodexExec(f fields) bool {
 	return gjson.Get(start, "payload.source").Str == "exec"
 }
 
-func adaptCodex(c *Call, f fields) bool {
-	if !f["turn_id"].Exists() && !strings.Contains(f["transcript_path"].Str, "rollout-") {
-		return false
+func adaptCodex(c *Call, f fields) {
+	if c.Kind == turn.SessionForked {
+		start, _ := archive.ReadSmall(f["transcript_path"].Str) // without it, the parent is the session that was open
+		c.Parent = gjson.Get(start, "payload.forked_from_id").Str
 	}
 	// A resume may be followed at once by the start after a compaction, and both texts would stay.
 	c.Mute = c.Kind == turn.SessionResumed
@@ -147,25 +112,29 @@ func adaptCodex(c *Call, f fields) bool {
 	signs := []string{"error:", "Error:", "ERROR", "fatal:", "FAIL", "panic:", "Traceback", "No such file", "not found", "denied", "refused"}
 	c.Failed = c.Kind == turn.ToolReturned && c.Tool == "Bash" && len(c.Text) < 8<<10 &&
 		slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(c.Text, sign) })
-	return true
 }
 
-// untrustedCodexHooks asks Codex how many of memfs's hooks it would skip. Without the program, it counts
-// the hooks that have no trust entry at all.
-func (h *Host) untrustedCodexHooks(ctx context.Context) (count int) {
+// codexObstacle asks Codex whether it would skip a hook of memfs's. Without the program, it looks for any trust entry at all.
+func (h *Host) codexObstacle(ctx context.Context) (why, fix string) {
+	var config struct{ Features map[string]any }
+	path := filepath.Join(h.home, "config.toml")
+	content, _ := os.ReadFile(path)      // with no config, nothing is trusted
+	_ = toml.Unmarshal(content, &config) // doctor has just read it
+	if config.Features["hooks"] == false || config.Features["codex_hooks"] == false {
+		return "hooks are off under [features] in " + path, "remove that setting"
+	}
+	trusted := strings.Contains(string(content), "hooks.json:user_prompt_submit:")
 	if hooks, ok := listCodexHooks(ctx); ok {
-		for _, hook := range hooks {
-			if status := hook.Get("trustStatus").Str; isHookCommand(hook.Get("command").Str) && status != "trusted" && status != "managed" {
-				count++
-			}
-		}
-		return count
+		hooks = slices.DeleteFunc(hooks, func(hook gjson.Result) bool { return !isHookCommand(hook.Get("command").Str) })
+		trusted = len(hooks) > 0 && !slices.ContainsFunc(hooks, func(hook gjson.Result) bool {
+			status := hook.Get("trustStatus").Str
+			return status != "trusted" && status != "managed" || hook.Get("enabled").Type == gjson.False
+		})
 	}
-	config, _ := os.ReadFile(filepath.Join(h.home, "config.toml")) // with no config, nothing is trusted
-	if !strings.Contains(string(config), "hooks.json:user_prompt_submit:") {
-		return 1
+	if trusted {
+		return "", ""
 	}
-	return 0
+	return "Codex has not trusted memfs's hooks, or has one disabled", h.Afterwards
 }
 
 func listCodexHooks(ctx context.Context) (hooks []gjson.Result, ok bool) {
@@ -206,6 +175,9 @@ func codexRow(s *transcript.Recorder, row gjson.Result) {
 	if kind != "event_msg" {
 		if s.Cwd = cmp.Or(payload.Get("cwd").Str, s.Cwd); kind == "session_meta" && s.Session == "" {
 			s.Session = cmp.Or(payload.Get("session_id").Str, payload.Get("id").Str)
+			if parent := payload.Get("forked_from_id").Str; parent != "" && !payload.Get("history_base").Exists() {
+				s.Kin = []string{parent} // earlier versions copy its rows
+			}
 			s.Scripted = isScripted(func() bool { return payload.Get("source").Str == "exec" })
 			s.MarkSubagent(payload.Get("thread_source").Str == "subagent" || payload.Get("source.subagent").Exists())
 		}

@@ -2,7 +2,7 @@ package host
 
 import (
 	"bytes"
-	_ "embed"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,16 +13,12 @@ import (
 	"strings"
 
 	"memfs/internal/transcript"
-	"memfs/internal/turn"
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 )
 
 const dshName = "dsh"
-
-//go:embed dsh-plugin.mjs
-var dshPlugin []byte
 
 // dsh loads the plugin through the patch that applies to every profile, which needs no package manager.
 func dsh() *Host {
@@ -32,15 +28,12 @@ func dsh() *Host {
 		Folders: []string{filepath.Join(h.home, "sessions")}, Rows: rowsWith(dshRow), Outdated: isOutdatedDSHLog,
 		Starts: func(row gjson.Result) bool { return row.Get("type").Str == "session" && row.Get("createdAt").Exists() },
 	}
-	plugin := filepath.Join(h.home, "memfs.mjs")
+	h.sends = func(f fields) bool { return f["host"].Str == dshName }
+	plugin, patch := filepath.Join(h.home, "memfs.mjs"), filepath.Join(h.home, "cordis.patch.yml")
+	h.obstacle = func(context.Context) (why, fix string) { return dshObstacle(patch) }
 	h.files = []settingsFile{
-		{plugin, func(_ []byte, t *Target, _ []string) ([]byte, error) {
-			if t == nil {
-				return nil, nil
-			}
-			return dshPlugin, nil
-		}},
-		{filepath.Join(h.home, "cordis.patch.yml"), func(content []byte, t *Target, _ []string) ([]byte, error) { return editDSHPatch(content, t, plugin) }},
+		pluginFile(plugin, dshName),
+		{patch, func(content []byte, t *Target, _ []string) ([]byte, error) { return editDSHPatch(content, t, plugin) }},
 	}
 	return h
 }
@@ -103,16 +96,28 @@ func checkDSHPatch(content []byte) error {
 	return nil
 }
 
-func adaptDSH(c *Call, f fields) bool {
-	if f["host"].Str != dshName {
-		return false
+func dshObstacle(patch string) (why, fix string) {
+	var rows []struct {
+		ID       string
+		Disabled yaml.Node
 	}
-	c.HasRules, c.Mute = true, c.Kind != turn.ContextReset
+	content, _ := os.ReadFile(patch)   // doctor has just read it
+	_ = yaml.Unmarshal(content, &rows) // and found a list
+	for _, row := range rows {
+		if row.ID == "memfs" && row.Disabled.Value == "true" {
+			return "the plugin is disabled in " + patch, "remove that row"
+		}
+	}
+	return "", ""
+}
+
+func adaptDSH(c *Call, f fields) {
+	adaptPlugin(c, f)
+	c.HasRules = c.Session != "" // doctor's call has no system prompt
 	for _, skill := range f["skills"].Array() {
 		c.Skills = append(c.Skills, skill.Str)
 	}
 	c.Failed = c.Failed || strings.Contains(c.Text, "[exit code: ") && !strings.Contains(c.Text, "[exit code: 0]")
-	return true
 }
 
 // dshRow reads a session log of DSH 0.1 or 0.2.

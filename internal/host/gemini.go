@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -17,39 +18,56 @@ import (
 	"memfs/archive"
 	"memfs/internal/shell"
 	"memfs/internal/transcript"
+	"memfs/internal/turn"
 )
 
 const geminiName = "gemini"
 
 func gemini() *Host {
-	h := &Host{Name: geminiName, Title: "Gemini CLI", program: "gemini", promptEvent: "BeforeAgent", windowsShell: shell.PowerShell}
+	h := &Host{Name: geminiName, Title: "Gemini CLI", program: "gemini", windowsShell: shell.PowerShell}
 	h.home = filepath.Join(homeOf("GEMINI_CLI_HOME", ""), ".gemini")
-	h.adapt, h.deniesByDecision = h.adaptGemini, true
-	h.unattended = func(fields) bool { return startedWith("gemini", "-p", "--prompt") }
+	h.events = []string{"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"}
+	h.sends, h.adapt, h.reshape = isGeminis, h.adaptGemini, reshapeForGemini
+	h.unattended, h.obstacle = isPrompted("gemini"), h.geminiObstacle
 	h.past = transcript.Format{
 		Folders: []string{filepath.Join(h.home, "tmp")}, Rows: geminiRows, Document: geminiDocument,
 		Starts: func(row gjson.Result) bool { return row.Get("projectHash").Exists() && !row.Get("messages").Exists() },
 	}
 	h.hooks = filepath.Join(h.home, "settings.json")
-	h.skillFolders, h.skillIsOff = []string{".gemini/skills", ".agents/skills"}, h.geminiSkillIsOff
+	h.skillFolders = []string{".gemini/skills", ".agents/skills"}
+	h.skillIsOff = func(s skill, cwd string) bool { return h.isListedAsDisabled(s, cwd, ".gemini") }
 	h.files = []settingsFile{jsonSettings(h.hooks, func(f *jsonFile, t *Target) error {
-		return errors.Join(h.editHooks(f, t, 1000, "SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"), editServer(f, t, "trust", true))
+		return errors.Join(h.editHooks(f, t, grouped(1000)), editServer(f, t, trustedServer()))
 	})}
 	return h
 }
 
-// geminiSkillIsOff unites the user's list and the project's, as Gemini does.
-func (h *Host) geminiSkillIsOff(s skill, cwd string) bool {
-	disabled := append(setting(h.hooks, "skills.disabled").Array(), setting(filepath.Join(cwd, ".gemini", "settings.json"), "skills.disabled").Array()...)
-	return slices.ContainsFunc(disabled, func(name gjson.Result) bool { return strings.EqualFold(name.Str, s.Name) })
+func (h *Host) geminiObstacle(context.Context) (why, fix string) {
+	files := []string{".gemini/settings.json", h.hooks}
+	for _, file := range files {
+		if slices.ContainsFunc(setting(file, "hooksConfig.disabled").Array(), func(hook gjson.Result) bool { return isHookCommand(hook.Str) }) {
+			return "it is listed under hooksConfig.disabled in " + file, "take it off that list"
+		}
+	}
+	return switchedOff("hooksConfig.enabled", false, files...)
 }
 
-func (h *Host) adaptGemini(c *Call, f fields) bool {
-	if !strings.HasPrefix(c.name, "Before") && !strings.HasPrefix(c.name, "After") && !f["timestamp"].Exists() {
-		return false
+func isGeminis(f fields) bool {
+	name := f["hook_event_name"].Str
+	inChats := strings.Contains(filepath.ToSlash(f["transcript_path"].Str), "/chats/session-")
+	return strings.HasPrefix(name, "Before") || strings.HasPrefix(name, "After") || inChats
+}
+
+func reshapeForGemini(_ Call, r turn.Response, answer object) object {
+	if r.Deny != "" {
+		return object{"decision": "deny", "reason": r.Deny}
 	}
+	return answer
+}
+
+func (h *Host) adaptGemini(c *Call, f fields) {
 	// Text given at the start is glued to the first prompt, and on a resume Gemini drops that whole message.
-	c.Mute = true
+	c.Mute = c.Kind.Begins()
 	if c.ID == "" && c.name == "BeforeAgent" {
 		c.ID = f["timestamp"].Str
 	}
@@ -59,7 +77,6 @@ func (h *Host) adaptGemini(c *Call, f fields) bool {
 	if _, code, ok := strings.Cut(c.Text, "Exit Code: "); c.name == "AfterTool" {
 		c.Failed = f["tool_response"].Get("error").Exists() || ok && !strings.HasPrefix(code, "0")
 	}
-	return true
 }
 
 // markGeminiCommand encloses a custom command's template, which Gemini hands over as if it had been typed.
@@ -156,7 +173,7 @@ func (g *geminiReader) release() {
 		for _, call := range message.Get("toolCalls").Array() {
 			id, response := call.Get("id").Str, call.Get("result.0.functionResponse.response")
 			g.Call(id, call.Get("name").Str, call.Get("args"))
-			g.Result(id, cmp.Or(response.Get("output").Str, response.Get("error").Str), call.Get("status").Str == "error")
+			g.Result(id, cmp.Or(resultText(response), response.Get("error").Str), call.Get("status").Str == "error")
 		}
 	}
 }

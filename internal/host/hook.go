@@ -41,14 +41,17 @@ func ReadPayload(r io.Reader) string {
 // A Call is an event, with the name under which its host expects the answer.
 type Call struct {
 	turn.Event
-	name string
-	host *Host
+	name   string
+	host   *Host
+	fields fields
 }
+
+type object = map[string]any
 
 // fields is the top level of a payload.
 type fields map[string]gjson.Result
 
-// eventKind maps the names of Claude Code and Codex, which the DSH plugin borrows, and those of Gemini CLI.
+// eventKind maps the names of Claude Code, which most hosts and the plugins borrow, and those of Gemini CLI.
 func eventKind(name, source string) turn.EventKind {
 	switch name {
 	case "SessionStart":
@@ -57,6 +60,8 @@ func eventKind(name, source string) turn.EventKind {
 			return turn.SessionResumed
 		case "compact":
 			return turn.ContextReset
+		case "fork":
+			return turn.SessionForked
 		}
 		return turn.SessionStarted
 	case "UserPromptSubmit", "BeforeAgent":
@@ -73,47 +78,63 @@ func eventKind(name, source string) turn.EventKind {
 	return 0
 }
 
-// ParseCall reports whether the payload is an event that memfs acts on.
-func ParseCall(payload string) (Call, bool) {
+// sender returns the host that a payload is from, or nil if another hook of memfs's gets the same event.
+func sender(named string, f fields) *Host {
+	if h := Named(named); h != nil && h.Name != claudeName && !h.toolsOnly {
+		return h
+	}
+	for _, h := range All() {
+		switch {
+		case h.sends == nil || !h.sends(f):
+		case h.borrows && h.installedCommand(h.events[0]) != "":
+			return nil
+		default:
+			return h
+		}
+	}
+	return nil
+}
+
+// ParseCall reports whether the payload is an event that memfs acts on. named is the host on the hook's command line, if any.
+func ParseCall(named, payload string) (Call, bool) {
 	f := fields(gjson.Parse(payload).Map())
-	c := Call{name: f["hook_event_name"].Str}
+	c := Call{name: f["hook_event_name"].Str, host: sender(named, f), fields: f}
+	if c.host == nil {
+		return c, false
+	}
 	c.Event = turn.Event{
-		Kind: eventKind(c.name, f["source"].Str), Session: f["session_id"].String(), Cwd: f["cwd"].Str, Tool: f["tool_name"].Str,
+		Kind: eventKind(c.name, f["source"].Str), Host: c.host.Name, Session: f["session_id"].String(), Cwd: f["cwd"].Str,
 		ID: cmp.Or(f["tool_use_id"].Str, f["prompt_id"].Str, f["turn_id"].Str), Subagent: f["agent_id"].Str != "",
 		Continued: f["stop_hook_active"].Bool(), Failed: c.name == "PostToolUseFailure",
+		Tool: f["tool_name"].Str, Input: transcript.ToolInput(f["tool_input"]), Paths: pathsOf(f["tool_input"]),
 	}
 	switch c.Kind {
-	case 0:
-		return c, false
 	case turn.Prompted:
-		c.Text = f["prompt"].Str
+		c.Text = transcript.TextOf(f["prompt"])
 	case turn.Replied:
 		c.Text = cmp.Or(f["last_assistant_message"].Str, f["prompt_response"].Str)
 	case turn.Compacted:
 		c.Text = f["compact_summary"].Str
-	case turn.ToolCalling, turn.ToolReturned:
-		c.Input, c.Paths = transcript.ToolInput(f["tool_input"]), pathsOf(f["tool_input"])
+	case turn.ToolReturned:
 		c.Text = cmp.Or(f["error"].Str, resultText(f["tool_response"]))
 	}
-	// A host that has no way of telling its own payloads is taken if no other knows this one.
-	for _, h := range All() {
-		if h.adapt == nil {
-			c.host = h
-		} else if h.adapt(&c, f) {
-			c.host = h
-			break
+	if c.host.adapt != nil {
+		c.host.adapt(&c, f)
+	}
+	c.Mute = c.Mute && c.Session != "" // with no id, nothing can wait for the next prompt
+	c.Scripted = c.Kind == turn.Prompted && isScripted(func() bool { return c.host.unattended != nil && c.host.unattended(f) })
+	if c.Kind.Begins() && c.host.skillFolders != nil {
+		project := c.Cwd
+		if f["project_untrusted"].Bool() { // the host has not loaded its skills
+			project = ""
 		}
+		c.Skills = c.host.skills(project)
 	}
-	c.Host = c.host.Name
-	c.Scripted = c.Kind == turn.Prompted && isScripted(func() bool { return c.host.unattended(f) })
-	if c.name == "SessionStart" && c.host.skillFolders != nil {
-		c.Skills = c.host.skills(c.Cwd)
-	}
-	return c, true
+	return c, c.Kind != 0
 }
 
 func pathsOf(input gjson.Result) (paths []string) {
-	for _, name := range []string{"file_path", "path", "absolute_path", "notebook_path", "dir_path"} {
+	for _, name := range []string{"file_path", "filePath", "path", "absolute_path", "notebook_path", "dir_path"} {
 		if path := input.Get(name).Str; path != "" {
 			paths = append(paths, path)
 		}
@@ -145,24 +166,27 @@ func resultText(result gjson.Result) string {
 
 // Answer returns a response in the shape that the host accepts, or nothing. Codex drops all of an output with one unknown key.
 func (c Call) Answer(r turn.Response) []byte {
-	specific := func(pairs ...string) []byte {
-		answer := `{"hookSpecificOutput":{"hookEventName":` + quoted(c.name)
-		for i := 0; i < len(pairs); i += 2 {
-			answer += "," + quoted(pairs[i]) + ":" + quoted(pairs[i+1])
-		}
-		return []byte(answer + "}}\n")
-	}
+	var answer object
 	switch {
 	case r.Repair != "":
-		return []byte(`{"decision":"block","reason":` + quoted(r.Repair) + "}\n")
-	case r.Deny != "" && c.host.deniesByDecision:
-		return []byte(`{"decision":"deny","reason":` + quoted(r.Deny) + "}\n")
+		answer = object{"decision": "block", "reason": r.Repair}
 	case r.Deny != "":
-		return specific("permissionDecision", "deny", "permissionDecisionReason", r.Deny)
+		answer = c.specific(object{"permissionDecision": "deny", "permissionDecisionReason": r.Deny})
 	case r.Context != "":
-		return specific("additionalContext", r.Context)
+		answer = c.specific(object{"additionalContext": r.Context})
 	}
-	return nil
+	if c.host.reshape != nil {
+		answer = c.host.reshape(c, r, answer)
+	}
+	if answer == nil {
+		return nil
+	}
+	return archive.Encode(answer)
+}
+
+func (c Call) specific(output object) object {
+	output["hookEventName"] = c.name
+	return object{"hookSpecificOutput": output}
 }
 
 func quoted(s string) string { return string(bytes.TrimSpace(archive.Encode(s))) }

@@ -93,6 +93,19 @@ func (h *Host) Plan(t *Target) (Plan, error) {
 	return plan, nil
 }
 
+// Plans makes a plan for each of some hosts.
+func Plans(hosts []*Host, t *Target) ([]Plan, error) {
+	plans := []Plan{}
+	for _, h := range hosts {
+		plan, err := h.Plan(t)
+		if err != nil {
+			return nil, err
+		}
+		plans = append(plans, plan)
+	}
+	return plans, nil
+}
+
 // Apply makes the changes.
 func (p Plan) Apply() error {
 	for _, change := range p.Changes {

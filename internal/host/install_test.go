@@ -12,7 +12,7 @@ func throwawayHome(t *testing.T) string {
 	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "AppData"} {
 		t.Setenv(name, home)
 	}
-	for _, name := range []string{"DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"} {
+	for _, name := range []string{"DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "QWEN_HOME", "KIMI_CODE_HOME"} {
 		t.Setenv(name, "")
 	}
 	return home
@@ -46,7 +46,12 @@ func TestUninstallGivesBackTheSameBytes(t *testing.T) {
 			"{}", "\ufeff{\r\n\t\"a\": 1\r\n}\r\n", `{"a": 1,}`, "{\"a\": 1, // last\n}", "{/* none */}", `{"a": 1 /* one */ , /* end */ }`,
 			`{"hooks": {"BeforeAgent": []}, "mcpServers": {}}`, `{"hooks": {"BeforeAgent": [{"hooks": []},],},}`,
 		},
-		".codex/config.toml":    {"", `model = "m"`, "a = 1\r\n\r\n[b]\r\n", "\ufeffa = 1\n# end", "[mcp_servers]\n\n\n"},
+		".codex/config.toml": {"", `model = "m"`, "a = 1\r\n\r\n[b]\r\n", "\ufeffa = 1\n# end", "[mcp_servers]\n\n\n"},
+		".kimi-code/config.toml": {
+			"", "hooks = []\n", "[[hooks]]\nevent = 'Stop'\ncommand = 'bell'", "[[permission.rules]]\r\ndecision = 'deny'\r\npattern = 'Bash'\r\n# end\r\n",
+		},
+		".cursor/hooks.json":    {"{}", `{"version": 1, "hooks": {}}`, `{"version": 1, "hooks": {"preCompact": [{"command": "bell"}]}}`},
+		".qwen/settings.json":   {`{"$version": 4}`},
 		".dsh/cordis.patch.yml": {"", "[]", "[]\n", "# none\n[]\n", "# none", "- {id: a}", "- id: a\r\n  disabled: !!js process.env.A\r\n"},
 	} {
 		for _, content := range contents {
@@ -66,8 +71,9 @@ func TestUninstallGivesBackTheSameBytes(t *testing.T) {
 
 func TestUninstallKeepsWhatWasAddedSince(t *testing.T) {
 	for file, added := range map[string]string{
-		".codex/config.toml":    "\n[projects.shop]\ntrust_level = \"trusted\"\n",
-		".dsh/cordis.patch.yml": "- {id: hmr, disabled: true}\n",
+		".codex/config.toml":     "\n[projects.shop]\ntrust_level = \"trusted\"\n",
+		".kimi-code/config.toml": "\n[[hooks]]\nevent = 'Stop'\ncommand = 'bell'\n",
+		".dsh/cordis.patch.yml":  "- {id: hmr, disabled: true}\n",
 	} {
 		path, h := filepath.Join(throwawayHome(t), file), Named(filepath.Dir(file)[1:])
 		apply(t, h, &Target{Binary: "/bin/memfs", Dir: "/m"})

@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"memfs/internal/machine"
@@ -50,4 +52,13 @@ func (h *Host) skills(cwd string) (dirs []string) {
 		}
 	}
 	return dirs
+}
+
+// isManual is for a host in which only the skill itself can keep it from the model.
+func isManual(s skill, _ string) bool { return s.Manual }
+
+// isListedAsDisabled unites the user's list and the one in a folder of the project, as Gemini CLI and its fork do.
+func (h *Host) isListedAsDisabled(s skill, cwd, folder string) bool {
+	disabled := append(setting(h.hooks, "skills.disabled").Array(), setting(filepath.Join(cwd, folder, "settings.json"), "skills.disabled").Array()...)
+	return slices.ContainsFunc(disabled, func(name gjson.Result) bool { return strings.EqualFold(name.Str, s.Name) })
 }

@@ -41,8 +41,16 @@ type Result struct {
 	Skipped map[string]int `json:"skipped"`
 	// Background is set if something came from another copy, whose instructions are not followed until it is trusted.
 	Background bool `json:"background,omitempty"`
-	// Unconsolidated is set when so much came in that indexing and consolidating it were left for later.
-	Unconsolidated bool `json:"unconsolidated,omitempty"`
+	// Problems name the first files that could not be read, each with the cause.
+	Problems []string `json:"problems,omitempty"`
+	Learned  Learned  `json:"learned"`
+}
+
+// Learned counts the new records that last, and the projects that the new turns are from.
+type Learned struct {
+	Rules    int `json:"rules"`
+	Facts    int `json:"facts"`
+	Projects int `json:"projects"`
 }
 
 // Reasons for skipping something.
@@ -65,6 +73,8 @@ type importer struct {
 
 	// copied names the sessions, saved occurrences and notes of another copy that no event names yet.
 	copied []string
+	// learned holds the ids and the projects' names that are counted.
+	learned map[string]bool
 
 	done, total, written int64
 	turnLog
@@ -72,8 +82,7 @@ type importer struct {
 
 // Import skips what is here already, captured or imported, so it can be run again after a kill or as a transcript grows.
 func Import(ctx context.Context, st *store.Store, formats []transcript.Format, options Options) (Result, error) {
-	const consolidatedAtOnce = 8 << 20
-	in := &importer{ctx: ctx, store: st, formats: formats, dryRun: options.DryRun, turnLog: newTurnLog()}
+	in := &importer{ctx: ctx, store: st, formats: formats, dryRun: options.DryRun, turnLog: newTurnLog(), learned: map[string]bool{}}
 	in.result = Result{Sources: map[string]int{}, Files: []string{}, Skipped: map[string]int{}}
 	unlock, err := st.State.Lock(ctx, "import")
 	if err != nil {
@@ -87,7 +96,7 @@ func Import(ctx context.Context, st *store.Store, formats []transcript.Format, o
 	for _, format := range formats {
 		for _, folder := range format.Folders {
 			if options.Hosts && filepath.IsAbs(folder) && archive.Exists(folder) {
-				in.fail(in.tree(folder))
+				in.fail(in.hostFolder(format, folder))
 			}
 		}
 	}
@@ -96,17 +105,56 @@ func Import(ctx context.Context, st *store.Store, formats []transcript.Format, o
 	}
 	in.flush()
 	in.fail(in.stored.Err())
-	switch {
-	case in.failure != nil || options.DryRun || in.written == 0:
-	case in.written <= consolidatedAtOnce:
-		_, in.failure = st.Consolidate(ctx, false)
-	default:
-		in.result.Unconsolidated = true
-		if st.Background != nil {
-			st.Background()
-		}
+	if in.failure == nil && !options.DryRun && in.written > 0 {
+		var made store.Consolidation
+		made, in.failure = st.Consolidate(ctx, false)
+		in.learn(made.Added...)
 	}
 	return in.result, in.failure
+}
+
+func (in *importer) learn(records ...*archive.Record) {
+	for _, r := range records {
+		switch {
+		case !r.Lasts() || in.learned[r.ID]:
+		case r.IsInstruction():
+			in.result.Learned.Rules++
+		default:
+			in.result.Learned.Facts++
+		}
+		in.learned[r.ID] = true
+		in.noteProject(r.Project)
+	}
+}
+
+func (in *importer) noteProject(name string) {
+	if name != "" && !in.learned[name] {
+		in.learned[strings.Clone(name)] = true
+		in.result.Learned.Projects++
+	}
+}
+
+// expect adds a file to what the progress is measured against.
+func (in *importer) expect(path string) (size int64) {
+	if info, err := os.Stat(path); err == nil { // reading it will tell what is wrong
+		size = info.Size()
+	}
+	in.total += size
+	return size
+}
+
+// noteFailure counts a file that could not be read, which stops nothing.
+func (in *importer) noteFailure(path string, err error) {
+	const mostNamed = 20
+	switch {
+	case err == nil:
+	case errors.Is(err, errUnknown):
+		in.Skip(unknownFile)
+	default:
+		if in.Skip(unreadable); len(in.result.Problems) < mostNamed {
+			in.result.Problems = append(in.result.Problems, fmt.Sprintf("%s: %v", path, err))
+		}
+	}
 }
 
 func (in *importer) fail(err error) { in.failure = cmp.Or(in.failure, err) }
@@ -162,50 +210,36 @@ func (in *importer) tree(root string) error {
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			in.Skip(unreadable)
+			in.noteFailure(path, err)
 		case entry.IsDir():
 			if in.hostMemory(path) || path != root && (entry.Name() == ".git" || entry.Name() == "node_modules") {
 				return filepath.SkipDir
 			}
 		case entry.Type().IsRegular() && in.mayBeSource(path):
 			files = append(files, path)
-			if info, err := entry.Info(); err == nil { // only the progress depends on it
-				in.total += info.Size()
-			}
 		}
 		return nil
 	})
-	for _, path := range files {
-		switch err := in.file(path); {
-		case in.failure != nil:
-			return in.failure
-		case errors.Is(err, errUnknown):
-			in.Skip(unknownFile)
-		case err != nil:
-			in.Skip(unreadable)
-		}
-	}
-	return err
+	return cmp.Or(err, in.files(files))
 }
 
-// hostMemory imports a folder if it is a host's own memory, and reports whether it is.
-func (in *importer) hostMemory(dir string) bool {
-	for _, format := range in.formats {
-		if format.Memories != nil {
-			kind, err := format.Memories(dir, in)
-			in.fail(err)
-			if kind != "" {
-				in.result.Sources[kind]++
-				return true
-			}
-		}
+func (in *importer) files(paths []string) error {
+	for _, path := range paths {
+		in.expect(path)
 	}
-	return false
+	for i := 0; i < len(paths) && in.failure == nil; i++ {
+		in.noteFailure(paths[i], in.file(paths[i]))
+	}
+	return in.failure
 }
 
 func (in *importer) mayBeSource(path string) bool {
 	outdated := func(format transcript.Format) bool { return format.Outdated != nil && format.Outdated(path) }
-	return slices.Contains([]string{".json", ".jsonl", ".zstd", ".zip"}, filepath.Ext(path)) &&
+	if filepath.Ext(path) == ".md" {
+		start, _ := archive.ReadSmall(path) // if it is a note, it is read again
+		return markdownReader(start) != nil
+	}
+	return slices.Contains([]string{".json", ".jsonl", ".zstd", ".zst", ".zip"}, filepath.Ext(path)) &&
 		!strings.HasSuffix(path, ".pending.jsonl") && !slices.ContainsFunc(in.formats, outdated)
 }
 

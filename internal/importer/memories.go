@@ -43,6 +43,7 @@ func (in *importer) Memories(memories []transcript.Memory) {
 		}
 	}
 	in.result.Records += len(draft.NewRecords)
+	in.learn(draft.NewRecords...)
 	in.flush() // the turns that they quote
 	rows := draft.Encode()
 	in.write(len(rows), func(w archive.Writer) error { return w.AppendLedger(rows) })

@@ -21,7 +21,7 @@ import (
 )
 
 // Kinds says, for a message, what can be imported.
-const Kinds = "a transcript of Claude Code, Codex, Gemini CLI or DSH; a Claude Code memory folder; " +
+const Kinds = "a transcript of a host; a Claude Code memory folder; SpecStory's or aider's history, or the project that holds it; " +
 	"a ChatGPT or Claude export (the zip, or conversations.json); dsh-memory-jev's gate-store.json; " +
 	"a dsh-long-memory export; a memfs export; or another copy of a memory folder"
 
@@ -51,7 +51,11 @@ func (in *importer) read(name string) (kind string, err error) {
 	raw := bufio.NewReaderSize(counter{file, in}, 256<<10)
 	switch magic, _ := raw.Peek(4); string(magic) { // a failure shows again at the next read
 	case "PK\x03\x04":
-		return in.readZip(name)
+		info, err := file.Stat()
+		if err != nil {
+			return "", err
+		}
+		return in.readZip(name, file, info.Size(), true)
 	case "\x28\xb5\x2f\xfd":
 		decoder, err := zstd.NewReader(raw, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
 		if err != nil {
@@ -63,21 +67,30 @@ func (in *importer) read(name string) (kind string, err error) {
 	return in.readText(name, raw)
 }
 
-func (in *importer) readZip(name string) (kind string, err error) {
-	zipped, err := zip.OpenReader(name)
+// readZip also looks into the archives in an outer one, as ChatGPT's larger exports have them.
+func (in *importer) readZip(name string, file io.ReaderAt, size int64, isOuter bool) (kind string, err error) {
+	zipped, err := zip.NewReader(file, size)
 	if err != nil {
 		return "", err
 	}
-	defer zipped.Close()
 	for _, entry := range zipped.File {
-		if base := path.Base(entry.Name); !strings.HasPrefix(base, "conversations") || path.Ext(base) != ".json" {
+		base := strings.ToLower(path.Base(entry.Name))
+		isInner := isOuter && path.Ext(base) == ".zip"
+		if !isInner && (!strings.HasPrefix(base, "conversations") || path.Ext(base) != ".json") {
 			continue
 		}
 		content, err := entry.Open()
 		if err != nil {
 			return kind, err
 		}
-		kind, err = in.readText(name, content)
+		read := in.readText
+		if isInner {
+			read = in.readInnerZip
+		}
+		found, err := read(name, content)
+		if kind = cmp.Or(found, kind); isInner && errors.Is(err, errUnknown) { // one of attachments
+			err = nil
+		}
 		if err = errors.Join(err, content.Close(), in.advance(int(entry.CompressedSize64))); err != nil {
 			return kind, err
 		}
@@ -88,10 +101,32 @@ func (in *importer) readZip(name string) (kind string, err error) {
 	return kind, nil
 }
 
+// readInnerZip needs a copy, since a zip is read from its end.
+func (in *importer) readInnerZip(name string, content io.Reader) (kind string, err error) {
+	const largest = 16 << 30
+	copied, err := os.CreateTemp("", "memfs-import")
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(copied.Name())
+	defer copied.Close()
+	size, err := io.Copy(copied, io.LimitReader(content, largest))
+	if err != nil {
+		return "", err
+	}
+	if size == largest {
+		return "", errors.New("it holds a zip of more than 16 GB")
+	}
+	return in.readZip(name, copied, size, false)
+}
+
 func (in *importer) readText(name string, raw io.Reader) (kind string, err error) {
 	const looked = 1 << 20
 	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), looked)
 	head, _ := text.Peek(looked) // a short file ends it early
+	if read := markdownReader(string(head[:min(len(head), 4<<10)])); read != nil {
+		return in.readMarkdown(name, text, read)
+	}
 	if format, ok := in.formatOf(head); ok {
 		r := in.recorder(format)
 		defer r.Close()

@@ -14,6 +14,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/internal/dates"
 	"memfs/internal/intake"
 	"memfs/internal/project"
 	"memfs/internal/state"
@@ -46,6 +47,8 @@ type importedSession struct {
 	turns map[uint64]turnCount
 	// remnants are the stored turns that a sentence was purged from, and that no turn of the transcript has matched yet.
 	remnants []archive.Passage
+	// captured are the turns that the hook stored, with their times.
+	captured []capturedTurn
 	purged   bool
 	added    bool
 	intake   intake.Session
@@ -53,7 +56,30 @@ type importedSession struct {
 	occurrences map[string]string
 }
 
-type turnCount struct{ stored, seen int32 }
+// A turnCount counts the turns with the same words: in the folder, in the transcript, among those stored that
+// stand for a turn in other words, and in the transcript but stored with its kin.
+type turnCount struct{ stored, seen, taken, shared int32 }
+
+type capturedTurn struct {
+	words uint64
+	side  archive.Role
+	at    dates.Stamp
+}
+
+// takeCaptured reports whether the hook stored a turn in other words: a command's template, say, or a reply with the
+// remarks that led up to it. That is one of the same side, from the same moment, which no other turn has matched.
+func (s *importedSession) takeCaptured(side archive.Role, at dates.Stamp) bool {
+	const mostSeconds = 5
+	for _, c := range s.captured {
+		count, apart := s.turns[c.words], c.at.Clock-at.Clock
+		if c.side == side && c.at.Day == at.Day && max(apart, -apart) <= mostSeconds && count.taken+min(count.seen, count.stored) < count.stored {
+			count.taken++
+			s.turns[c.words] = count
+			return true
+		}
+	}
+	return false
+}
 
 // wordsOf is what the first passage of a captured turn and that of its copy in a transcript have in common.
 // Of a tool call that is the call, not the result. Of a prompt it is the start, which holds however that is divided.
@@ -90,6 +116,9 @@ func (in *importer) session(id string) *importedSession {
 		if p.Place.Piece == 0 {
 			words := wordsOf(p)
 			s.turns[words] = turnCount{stored: s.turns[words].stored + 1}
+			if p.Context >= 0 {
+				s.captured = append(s.captured, capturedTurn{words, sideOf(p), p.Time})
+			}
 		}
 		if strings.Contains(p.Text, consolidate.PurgedMark) {
 			s.remnants = append(s.remnants, *p)
@@ -125,6 +154,10 @@ func (s *importedSession) noteSentences(p *archive.Passage) {
 
 // Turn implements transcript.Sink, under the same rules as live capture.
 func (in *importer) Turn(t transcript.Turn) {
+	var kin []*importedSession
+	for _, id := range t.Kin {
+		kin = append(kin, in.session(id))
+	}
 	s, place := in.session(t.Session), in.placeOf(t)
 	row := s.rowOf(t)
 	row.Session, row.Host = t.Session, t.Host
@@ -134,16 +167,21 @@ func (in *importer) Turn(t transcript.Turn) {
 	}
 	words := wordsOf(&archive.Passage{Role: role, Text: row.Text})
 	count := s.turns[words]
-	count.seen++
+	isKins := slices.ContainsFunc(kin, func(k *importedSession) bool { return k.turns[words].stored > count.shared })
+	if isKins {
+		count.shared++
+	} else {
+		count.seen++
+	}
 	s.turns[words] = count
 	switch {
 	case row.Text == "" || t.Speaker == "assistant" && intake.IsHostError(row.Text):
 		in.Skip(transcript.NotTheUsers)
 	case intake.CallsMemfs(t.Tool, t.Input):
 		in.Skip("call to memfs")
-	case count.seen <= count.stored:
+	case isKins || count.seen <= count.stored || s.takeCaptured(cmp.Or(role, archive.User), dates.StampOf(t.Time)):
 		in.Skip(alreadyHere)
-	case s.purged || in.takeRemnant(s, row):
+	case s.purged || slices.ContainsFunc(kin, func(k *importedSession) bool { return k.purged }) || in.takeRemnant(s, row):
 		in.Skip("purged")
 	case !s.added && in.captureIsOff(t.Session, place):
 		in.Skip("capture is off")
@@ -152,6 +190,7 @@ func (in *importer) Turn(t transcript.Turn) {
 		row.ID = consolidate.Digest(16, t.Session, t.Speaker, strconv.Itoa(int(count.seen)), row.Text)
 		row.Time, row.Context = at.Format(archive.TimeLayout), -1 // no session has it in context
 		s.added = true
+		in.noteProject(place.Name)
 		s.noteSentences(&archive.Passage{Text: row.Text, Role: role, Session: t.Session, Turn: row.ID})
 		in.addTurn(at, in.stored.Scrubbed(archive.DialoguePrefix(at)+"jsonl", archive.Encode(in.store.Scoped(row, place.Name))))
 	}

@@ -8,7 +8,7 @@ import (
 
 // CallsMemfs reports whether a tool call is one of memfs's own, whose result is memory that is stored already.
 func CallsMemfs(tool, input string) bool {
-	if tool = strings.ToLower(tool); strings.HasPrefix(tool, "memfs_") || strings.Contains(tool, "_memfs_") {
+	if tool = strings.ToLower(tool); strings.HasPrefix(tool, "memfs_") || strings.HasPrefix(tool, "memfs-") || strings.Contains(tool, "_memfs_") {
 		return true
 	}
 	endsCommand := func(r rune) bool { return strings.ContainsRune(";|&(\n`", r) }

@@ -27,6 +27,9 @@ const (
 type Session struct {
 	ID      string `json:"id,omitempty"`
 	Project string `json:"project,omitempty"`
+	Host    string `json:"host,omitempty"`
+	// Parents are the sessions that it is a fork of, while their words are in its context.
+	Parents []string `json:"parents,omitempty"`
 	// Compactions and Prompts count those of the whole session.
 	Compactions int `json:"context,omitempty"`
 	Prompts     int `json:"prompts,omitempty"`
@@ -61,13 +64,14 @@ const (
 
 // HasInContext reports whether a passage was said in the session since its latest compaction.
 func (s *Session) HasInContext(p *archive.Passage) bool {
-	return s.ID != "" && p.Session == s.ID && p.Context == s.Compactions && archive.IsDialogue(p.Path)
+	isOwn := s.ID != "" && p.Session == s.ID || slices.Contains(s.Parents, p.Session)
+	return isOwn && p.Context == s.Compactions && archive.IsDialogue(p.Path)
 }
 
 // Compact notes that the model has lost its context.
 func (s *Session) Compact() {
 	s.Compactions++
-	s.HasRules, s.Shown, s.Tone = false, nil, ""
+	s.HasRules, s.Shown, s.Tone, s.Parents = false, nil, "", nil
 	s.Owed, s.JustCompacted = Resuming, true
 }
 
@@ -134,6 +138,24 @@ func makeRoom(dir string) error {
 	for _, file := range files[len(files)*2/3:] {
 		err = errors.Join(err, archive.RemoveIfAny(filepath.Join(dir, file.Name())))
 	}
+	return err
+}
+
+// Inherit gives a fork what its parent has in context and keeps hidden. With no parent named, that is the session of
+// the same host and project that was heard from last. If it is not known here, the fork is owed a brief as a resumed one is.
+func (d Dir) Inherit(fork *Session, parent string) error {
+	files, err := sessionFiles(d.Path("sessions"))
+	for i := 0; err == nil && i < len(files); i++ {
+		var s *Session
+		s, _, err = readSession(d.Path("sessions", files[i].Name()))
+		isLatest := parent == "" && s.Host == fork.Host && s.Project == fork.Project && s.Prompts > 0
+		if s.ID != "" && (s.ID == parent || isLatest) {
+			s.ID, s.Project, s.Parents, s.Unanswered = fork.ID, fork.Project, append(s.Parents, s.ID), ""
+			*fork = *s
+			return err
+		}
+	}
+	fork.Owed = Resuming
 	return err
 }
 

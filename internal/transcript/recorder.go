@@ -22,6 +22,9 @@ type Recorder struct {
 	calls map[string]call
 	// subagent is set when the "user" is another agent, whose whole transcript is left out.
 	subagent bool
+	// parent is the session that this one was forked from, at the time forked.
+	parent string
+	forked time.Time
 }
 
 type call struct{ tool, input string }
@@ -40,6 +43,18 @@ func (r *Recorder) MarkSubagent(is bool) {
 	}
 }
 
+// ForkOf says that what is older than a time was copied from another session, if one is named.
+// It is taken as that one's, and so only once.
+func (r *Recorder) ForkOf(parent string, at time.Time) { r.parent, r.forked = parent, at }
+
+func (r *Recorder) next() Turn {
+	t := r.Turn
+	if r.parent != "" && t.Time.Before(r.forked) {
+		t.Session = r.parent
+	}
+	return t
+}
+
 // At sets the time of what follows, if it is known.
 func (r *Recorder) At(t time.Time) {
 	if !t.IsZero() {
@@ -49,7 +64,7 @@ func (r *Recorder) At(t time.Time) {
 
 // Send hands over a turn.
 func (r *Recorder) Send(speaker, kind, text, tool, input string) {
-	if t := r.Turn; !r.subagent {
+	if t := r.next(); !r.subagent {
 		t.Speaker, t.Kind, t.Text, t.Tool, t.Input = speaker, kind, text, tool, input
 		r.sink.Turn(t)
 	}
@@ -63,7 +78,7 @@ func (r *Recorder) User(text string) {
 
 // Assistant takes what may be the reply.
 func (r *Recorder) Assistant(text string) {
-	if t := r.Turn; text != "" && !r.subagent {
+	if t := r.next(); text != "" && !r.subagent {
 		t.Speaker, t.Text = "assistant", text
 		r.reply = &t
 	}

@@ -24,6 +24,10 @@ type Format struct {
 	// Host is its name, and Folders are where it keeps transcripts on this machine.
 	Host    string
 	Folders []string
+	// Pattern, if set, matches the transcripts below such a folder, which holds other things too.
+	Pattern string
+	// Dump, if set, is the command that prints the rows, since the folder holds a database.
+	Dump []string
 	// Starts reports whether a row near the top of a file is one of this host's.
 	Starts func(row gjson.Result) bool
 	// Rows returns the reader of a file's rows.
@@ -39,6 +43,8 @@ type Format struct {
 // A Turn is something said or done in a session.
 type Turn struct {
 	Host, Session, Cwd string
+	// Kin are other sessions that have the same turn, where it is not known which is a fork of which.
+	Kin []string
 	// CwdHash is the SHA-256 of the working folder, from a host that may not tell the folder itself.
 	CwdHash string
 	Time    time.Time
@@ -68,20 +74,46 @@ type Sink interface {
 	Skip(reason string)
 }
 
-// TimeOf reads RFC 3339, a day, or Unix seconds or milliseconds. It is zero for anything else.
+// TimeOf reads ISO 8601 as people and programs spell it, or Unix seconds or milliseconds. It is zero for anything else.
 func TimeOf(value gjson.Result) time.Time {
 	if value.Type == gjson.Number && value.Num > 1e11 {
 		return time.UnixMilli(value.Int())
 	} else if value.Type == gjson.Number {
 		return time.Unix(value.Int(), 0)
 	}
-	t, err := time.Parse(time.RFC3339, value.Str)
-	if err != nil {
-		t, _ = time.ParseInLocation(time.DateOnly, value.Str, time.Local)
-	} else if strings.HasSuffix(value.Str, "Z") {
-		t = t.Local()
+	return ParseTime(value.Str)
+}
+
+// ParseTime takes a time without a zone as local.
+func ParseTime(value string) time.Time {
+	spelled := strings.Replace(strings.Replace(strings.TrimSpace(value), " ", "T", 1), " ", "", 1)
+	for _, clock := range []string{"T15:04:05", "T15:04", ""} {
+		for _, zone := range []string{"Z07:00", "Z0700", "Z07", "UTC", ""} {
+			place := time.Local
+			if zone == "UTC" {
+				place = time.UTC
+			}
+			if t, err := time.ParseInLocation(time.DateOnly+clock+zone, spelled, place); err == nil && t.Location() == time.UTC {
+				return t.Local()
+			} else if err == nil {
+				return t
+			}
+		}
 	}
-	return t
+	return time.Time{}
+}
+
+// TypedCommand turns Claude Code's record of a slash command with arguments into the line that was typed.
+func TypedCommand(words string) string {
+	element := func(name string) string {
+		_, rest, _ := strings.Cut(words, "<"+name+">")
+		content, _, _ := strings.Cut(rest, "</"+name+">")
+		return strings.TrimSpace(content)
+	}
+	if !strings.HasPrefix(words, "<command-") || element("command-args") == "" {
+		return words
+	}
+	return element("command-name") + " " + element("command-args")
 }
 
 // TextOf joins the text of a string or a list of parts. A model's thinking is left out.

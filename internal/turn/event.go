@@ -15,12 +15,21 @@ const (
 	ToolCalling
 	ToolReturned
 	Replied
+	// SessionForked starts a session with a copy of another's context.
+	SessionForked
 )
+
+// Begins reports whether a context begins at the event.
+func (k EventKind) Begins() bool {
+	return k == SessionStarted || k == SessionResumed || k == SessionForked || k == ContextReset
+}
 
 // An Event is what a host tells memfs, in the same form for all hosts.
 type Event struct {
 	Kind               EventKind
 	Host, Session, Cwd string
+	// Parent is the session that a fork copies, if the host tells.
+	Parent string
 	// ID tells a new prompt or tool call from a repeated delivery. It may be empty.
 	ID string
 	// Text is the prompt, the reply, the tool's result or the summary of a compaction.
@@ -34,7 +43,7 @@ type Event struct {
 	Scripted bool
 	// Continued is set on a reply that a hook's request for a repair led to.
 	Continued bool
-	// Mute says that the host cannot take text now. The brief is then given with the next prompt.
+	// Mute says that the host cannot take text now. A brief is then given with the next prompt.
 	Mute bool
 	// HasRules says that the host keeps the rules in its system prompt.
 	HasRules bool

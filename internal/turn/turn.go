@@ -66,7 +66,7 @@ func Handle(ctx context.Context, st *store.Store, e Event) (Response, error) {
 	t := &turn{Event: e, ctx: ctx, store: st, started: time.Now()}
 	var err error
 	switch e.Kind {
-	case SessionStarted, SessionResumed, ContextReset:
+	case SessionStarted, SessionResumed, SessionForked, ContextReset:
 		if !e.Subagent {
 			err = t.inSession(t.onStart)
 		}
@@ -96,7 +96,7 @@ func Handle(ctx context.Context, st *store.Store, e Event) (Response, error) {
 func (t *turn) inSession(work func() error) error {
 	t.place = project.Of(t.Cwd)
 	return t.store.State.InSession(t.ctx, t.Session, func(s *state.Session) error {
-		t.session, s.Project = s, t.place.Name
+		t.session, s.Project, s.Host = s, t.place.Name, t.Host
 		return errors.Join(t.decideCapture(), work())
 	})
 }
@@ -115,7 +115,11 @@ func (t *turn) onStart() (err error) {
 	switch s := t.session; {
 	case t.Kind == ContextReset:
 		s.Compact()
-	case t.Kind == SessionResumed:
+	case t.Kind == SessionForked && s.Prompts == 0:
+		if err := t.store.State.Inherit(s, t.Parent); err != nil {
+			return err
+		}
+	case t.Kind == SessionResumed || t.Kind == SessionForked:
 		s.Owed = state.Resuming
 	case s.Prompts == 0:
 		s.Owed = state.Starting
@@ -128,7 +132,7 @@ func (t *turn) onStart() (err error) {
 			pace = store.Refreshed
 		}
 	}
-	if t.Mute {
+	if t.Mute || t.session.Owed == "" && t.Kind == SessionForked {
 		return err
 	}
 	return errors.Join(err, t.read(pace, t.gatherBrief), t.deliver())
@@ -213,7 +217,7 @@ func (t *turn) onToolResult() error {
 	row := t.session.Intake.Tool(t.Tool, t.Input, t.Text, t.Failed)
 	row.ID = turnID(t.Session, "tool", cmp.Or(t.ID, t.session.LastPrompt), row.Text)
 	_, err := t.capture(row)
-	if !t.Failed && len(t.Paths) == 0 || t.Subagent && !t.store.Settings.Subagents {
+	if t.Mute || !t.Failed && len(t.Paths) == 0 || t.Subagent && !t.store.Settings.Subagents {
 		return err
 	}
 	symptoms := ""

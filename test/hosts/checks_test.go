@@ -3,6 +3,7 @@
 package hosts
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,8 +12,9 @@ import (
 
 const machineConfig = ".config/memfs/config.toml"
 
+// OpenCode and Kimi have ended the turn by the time that memfs hears of the reply.
 func TestBlockingCheckGetsTwoRepairsAtMost(t *testing.T) {
-	inEach(t, all, func(m *machine, h *host) {
+	inEach(t, allBut(opencode, kimi), func(m *machine, h *host) {
 		m.write(machineConfig, "[[checks]]\ntype = 'forbidden_terms'\nterms = ['guaranteed']\nblock = true\n")
 		s, bad := m.start(h), reply{text: "It is guaranteed."}
 		for _, c := range []struct {
@@ -49,14 +51,14 @@ func TestPreconditionDeniesAToolCall(t *testing.T) {
 // A disabled skill is one that the host itself no longer describes to the model.
 func TestRulesComeFromEnabledSkillsOnly(t *testing.T) {
 	inEach(t, all, func(m *machine, h *host) {
-		folder := map[*host]string{dsh: ".dsh", claude: ".claude", codex: ".agents", gemini: ".gemini"}[h]
+		folder := cmp.Or(map[*host]string{dsh: ".dsh", claude: ".claude", gemini: ".gemini", qwen: ".qwen"}[h], ".agents")
 		skill := func(dir, name, frontMatter, rule string) {
 			m.write(filepath.Join(dir, "SKILL.md"), fmt.Sprintf("---\nname: %s\ndescription: All about %[1]s.\n%s---\n\n- %s\n", name, frontMatter, rule))
 		}
 		skill("shop/"+folder+"/skills/glazing", "glazing", "", "Always fire the celadon glaze at cone 10.")
 		var hidden string
 		switch h {
-		case dsh:
+		case dsh, qwen, copilot, pi, kimi:
 			hidden = "disable-model-invocation: true\n"
 		case claude:
 			m.write("shop/.claude/settings.local.json", `{"skillOverrides": {"old": "off"}}`)
@@ -64,6 +66,8 @@ func TestRulesComeFromEnabledSkillsOnly(t *testing.T) {
 			m.write(".codex/config.toml", "\n[[skills.config]]\nname = 'firing'\nenabled = false\n")
 		case gemini:
 			m.write("shop/.gemini/settings.json", `{"skills": {"disabled": ["firing"]}}`)
+		case opencode:
+			m.write("shop/opencode.json", `{"permission": {"skill": {"firing": "deny"}}}`)
 		}
 		skill(folder+"/skills/old", "firing", hidden, "Always fire the celadon glaze at cone 6.")
 		request := m.start(h).say("At which cone do I fire the celadon glaze?")

@@ -97,14 +97,17 @@ func TestHomeVariablesAreFollowed(t *testing.T) {
 		m.memfs("uninstall")
 		elsewhere := filepath.Join(m.home, "else where")
 		m.check(os.Mkdir(elsewhere, 0o755))
+		moved := filepath.Join(elsewhere, h.folder)
 		if h != dsh { // which has no settings yet
-			m.check(os.Rename(filepath.Join(m.home, "."+h.name), filepath.Join(elsewhere, "."+h.name)))
+			m.check(errors.Join(os.MkdirAll(filepath.Dir(moved), 0o755), os.Rename(filepath.Join(m.home, h.folder), moved)))
 		}
-		m.env = append(m.env, map[*host]string{
-			dsh: "DSH_HOME=" + elsewhere + "/.dsh", claude: "CLAUDE_CONFIG_DIR=" + elsewhere + "/.claude",
-			codex: "CODEX_HOME=" + elsewhere + "/.codex", gemini: "GEMINI_CLI_HOME=" + elsewhere,
-		}[h])
-		m.env = append(m.env, "XDG_CONFIG_HOME="+elsewhere+"/config", "XDG_CACHE_HOME="+elsewhere+"/cache")
+		if h == gemini { // whose variable names a home
+			moved = elsewhere
+		}
+		if h.variable != "" {
+			m.env = append(m.env, h.variable+"="+moved)
+		}
+		m.env = append(m.env, "XDG_CONFIG_HOME="+elsewhere+"/.config", "XDG_CACHE_HOME="+elsewhere+"/cache")
 		usual := []string{filepath.Join(m.home, ".config", "memfs"), filepath.Join(m.home, ".cache", "memfs")}
 		m.check(errors.Join(os.RemoveAll(usual[0]), os.RemoveAll(usual[1])))
 		m.memfs("install")

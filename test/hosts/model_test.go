@@ -18,14 +18,15 @@ type object = map[string]any
 
 // A reply is what the model does next: call a tool if one is named, or else say a text.
 type reply struct {
-	text            string
+	// remark is said before the call, in the protocols of Chat Completions and Gemini.
+	text, remark    string
 	namespace, tool string
 	arguments       object
 	// tokens is the size that it reports for the context. A large one makes a host compact.
 	tokens int
 }
 
-// A model answers in the four hosts' protocols from a script, and keeps what it is sent.
+// A model answers in the hosts' four protocols from a script, and keeps what it is sent.
 type model struct {
 	mu       sync.Mutex
 	script   []reply
@@ -104,7 +105,7 @@ func chatCompletions(id string, r reply) []object {
 	delta, finish := object{"content": r.text}, "stop"
 	if r.tool != "" {
 		call := object{"index": 0, "id": id, "type": "function", "function": object{"name": r.tool, "arguments": encode(r.arguments)}}
-		delta, finish = object{"tool_calls": []object{call}}, "tool_calls"
+		delta, finish = object{"content": r.remark, "tool_calls": []object{call}}, "tool_calls"
 	}
 	return []object{
 		{"choices": []object{{"index": 0, "delta": delta}}},
@@ -145,12 +146,12 @@ func responses(id string, r reply) []object {
 }
 
 func generateContent(_ string, r reply) []object {
-	part := object{"text": r.text}
+	parts := []object{{"text": r.text}}
 	if r.tool != "" {
-		part = object{"functionCall": object{"name": r.tool, "args": r.arguments}}
+		parts = []object{{"text": r.remark}, {"functionCall": object{"name": r.tool, "args": r.arguments}}}
 	}
 	return []object{{
-		"candidates":    []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}},
+		"candidates":    []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}},
 		"usageMetadata": object{"promptTokenCount": r.tokens, "candidatesTokenCount": 2, "totalTokenCount": r.tokens + 2},
 	}}
 }

@@ -24,18 +24,26 @@ func TestFactsAndCorrectionsCrossHosts(t *testing.T) {
 	m := newMachine(t, all...)
 	m.trustCodexHooks()
 	facts := map[*host]string{
-		dsh:    "我家的猫叫团子。",
-		claude: "The kiln key is in drawer 4.",
-		codex:  "The staging server listens on port 7100.",
-		gemini: "Invoices are archived in the blue cabinet.",
+		dsh:      "我家的猫叫团子。",
+		claude:   "The kiln key is in drawer 4.",
+		codex:    "The staging server listens on port 7100.",
+		gemini:   "Invoices are archived in the blue cabinet.",
+		qwen:     "我对花生过敏。",
+		opencode: "We use Postgres 16 for billing.",
+		copilot:  "My daughter is called Mina.",
+		pi:       "I drive a red Corolla.",
+		kimi:     "我住在杭州。",
 	}
+	things := []string{"emoji", "semicolons", "global variables", "rebase", "jQuery", "sudo", "wildcard imports", "tabs", "passive voice"}
+	ruleOf := func(h *host) string { return "From now on, never use " + things[slices.Index(all, h)] + "." }
 	for _, h := range all {
 		s := m.start(h)
 		s.say(facts[h])
-		if h == gemini {
+		s.say(ruleOf(h))
+		switch h {
+		case kimi:
 			s.say("Correction: we deploy on Fridays now.")
-			s.say("Write a haiku.")
-		} else {
+		case dsh:
 			s.say("We deploy on Tuesdays.")
 		}
 	}
@@ -44,7 +52,7 @@ func TestFactsAndCorrectionsCrossHosts(t *testing.T) {
 		m.has(request, "we deploy on Fridays now.")
 		m.hasTimes(request, 0, "Tuesdays")
 		for _, teller := range all {
-			m.has(request, facts[teller])
+			m.has(request, facts[teller], ruleOf(teller))
 		}
 	}
 }
@@ -124,7 +132,7 @@ func TestTaskStateReturnsAfterCompaction(t *testing.T) {
 }
 
 func TestTaskStateReturnsWithinATurn(t *testing.T) {
-	inEach(t, []*host{dsh, claude, codex}, func(m *machine, h *host) {
+	inEach(t, []*host{dsh, claude, codex, opencode}, func(m *machine, h *host) {
 		full := h.shell("seq 3000")
 		full.tokens = 990_000
 		m.hasTaskState(m.start(h).say(taskState, h.shell("seq 3000"), full))
@@ -148,8 +156,9 @@ func TestToolsWorkInsideTheSandbox(t *testing.T) {
 	})
 }
 
+// Kimi takes no text after a tool.
 func TestFailedCommandBringsItsLesson(t *testing.T) {
-	inEach(t, all, func(m *machine, h *host) {
+	inEach(t, allBut(kimi), func(m *machine, h *host) {
 		const lesson = "When the build fails with libfrob.so not found, run ldconfig first."
 		m.note(lesson)
 		_, requests := m.start(h).enter("Write a haiku.", h.shell("echo 'error: libfrob.so not found'; exit 1"))
@@ -172,8 +181,9 @@ func TestNoFaultBlocksAPrompt(t *testing.T) {
 	})
 }
 
+// Kimi hides its command line.
 func TestAScriptedRunGetsRecallAndSetsNoRule(t *testing.T) {
-	inEach(t, all, func(m *machine, h *host) {
+	inEach(t, allBut(kimi), func(m *machine, h *host) {
 		m.memfs("remember", boiler)
 		m.env = slices.DeleteFunc(m.env, func(setting string) bool { return setting == attended })
 		m.has(m.start(h).say("From now on, always answer with one word. "+askBoiler, reply{text: "May."}), boiler)

@@ -21,7 +21,7 @@ const instructions = "memfs is the user's long-term memory. Unless you were give
 func Serve(ctx context.Context, version, cwd string, withJudge bool, open func() (*memfs.Memory, error)) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: "memfs", Version: version}, &sdk.ServerOptions{Instructions: instructions})
 	for _, tool := range tools.All(withJudge) {
-		hints := &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}
+		hints := &sdk.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: new(tool.Retires), OpenWorldHint: new(false)}
 		server.AddTool(&sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema, Annotations: hints},
 			func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 				var text string

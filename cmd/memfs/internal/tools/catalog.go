@@ -22,9 +22,9 @@ func All(withJudge bool) []Tool {
 		newTool("view", "Show one memory in full, with the text around its source and its history of corrections. "+
 			"Use it to check a memory before relying on it.", view).readOnly(),
 		newTool("forget", "Stop recalling a memory, when the user says it is wrong or unwanted. It can be restored. "+
-			"If there is a new value, use remember with supersedes instead.", forget),
+			"If there is a new value, use remember with supersedes instead.", forget).retiring(),
 		newTool("restore", "Bring back a memory that was forgotten or wrongly superseded.", restore),
-		newTool("merge", "Unite memories that say the same thing, or parts of one thing, into one. No words are lost.", merge),
+		newTool("merge", "Unite memories that say the same thing, or parts of one thing, into one. No words are lost.", merge).retiring(),
 		newTool("pin", "Have a memory given to you once in every session, whatever is asked. "+
 			"Use it only when the user wants something always kept in mind.", pin),
 		newTool("diary", "Append a dated entry to the diary: what happened today and what came of it. "+

@@ -23,7 +23,8 @@ type Tool struct {
 	Name        string             `json:"name"`
 	Description string             `json:"description"`
 	InputSchema *jsonschema.Schema `json:"inputSchema"`
-	ReadOnly    bool               `json:"-"`
+	// Retires is set if its very purpose is to take memories out of recall.
+	ReadOnly, Retires bool `json:"-"`
 
 	run func(context.Context, *memfs.Memory, json.RawMessage) (string, error)
 }
@@ -63,6 +64,11 @@ func newTool[Arguments any](name, description string, verb func(context.Context,
 		return verb(ctx, m, arguments)
 	}
 	return Tool{Name: name, Description: description, InputSchema: schema, run: run}
+}
+
+func (t Tool) retiring() Tool {
+	t.Retires = true
+	return t
 }
 
 func (t Tool) readOnly() Tool {

@@ -1,6 +1,5 @@
 // memfs for DeepSeek Harness 0.1 and 0.2. `memfs install dsh` writes this file; edits to it are lost.
-// It only carries events to the memfs binary and answers back. It imports nothing from DSH, and never throws into a turn.
-import { execFile, execFileSync } from 'node:child_process'
+import { connect, orElse, textOf } from './core.mjs'
 import { randomUUID } from 'node:crypto'
 
 /**
@@ -10,8 +9,6 @@ import { randomUUID } from 'node:crypto'
  * @typedef {{ session: Session, steer: (message: Message) => void }} Agent
  * @typedef {{ name: string, callId: string, arguments: unknown, agent?: Agent }} ToolCall
  * @typedef {{ kind: string, messages?: Message[], additionalContexts?: Message[], reason?: string }} Decision
- * @typedef {{ name: string, description: string, inputSchema: object }} Tool
- * @typedef {{ reason?: string, hookSpecificOutput?: { additionalContext?: string, permissionDecisionReason?: string } }} Answer
  * @typedef {{ type: string, data?: { message?: Message, summary?: Block[], error?: unknown } }} SessionEvent
  * @typedef {{ resourceBase?: { path?: string }, invocation?: { modelInvocable: boolean } }} Skill
  * @typedef {{ started?: boolean, compacted?: boolean, repairing?: boolean, reply?: string, summary?: string }} State
@@ -33,52 +30,21 @@ const TOOL_PREFIX = 'memfs_'
 /** @type {(text: string) => Message} */
 const fromMemfs = text => ({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'memfs', form: 'recall' } })
 
-/** @type {(blocks?: Block[]) => string} */
-const textOf = blocks => (blocks ?? []).filter(block => block.type === 'text').map(block => block.text).join('\n')
-
-/**
- * Runs work, and gives the fallback if it fails.
- * @template T
- * @param {T} fallback
- * @param {() => Promise<T>} work
- * @returns {Promise<T>}
- */
-async function orElse(fallback, work) {
-  try {
-    return await work()
-  } catch {
-    return fallback
-  }
-}
-
 /**
  * @param {Context} ctx
  * @param {{ binary: string, dir: string }} config
  */
 export function apply(ctx, config) {
-  /** @type {(args: string[], input: object, timeout: number) => Promise<{ ok: boolean, out: string, err: string }>} */
-  const memfs = (args, input, timeout) => new Promise(resolve => {
-    const options = { timeout, maxBuffer: 1 << 26, windowsHide: true }
-    const child = execFile(config.binary, ['--dir', config.dir, ...args], options, (error, out, err) => resolve({ ok: !error, out, err: err || String(error ?? '') }))
-    child.stdin?.on('error', () => {}).end(JSON.stringify(input))
-  })
+  const memfs = connect('dsh', config)
 
   // In 0.2 a session can move, and its header keeps only where it began.
   /** @type {(session?: Session) => string} */
   const cwdOf = session => (session && ctx.get('workingDirectory')?.get(session)) ?? session?.header?.cwd ?? process.cwd()
 
-  // One session's events go in order, although DSH does not wait for all of its listeners.
-  /** @type {WeakMap<Session, Promise<Answer>>} */
-  const queues = new WeakMap()
-
-  /** @type {(session: Session, event: string, fields?: object) => Promise<Answer>} */
+  /** @type {(session: Session, event: string, fields?: object) => ReturnType<typeof memfs.hook>} */
   const hook = (session, event, fields) => {
     const subagent = session.header?.origin === 'subagent' ? session.id : undefined
-    const payload = { host: 'dsh', hook_event_name: event, session_id: session.id, cwd: cwdOf(session), agent_id: subagent, ...fields }
-    const send = async () => JSON.parse((await memfs(['hook'], payload, event === 'Stop' ? 60_000 : 5_000)).out || '{}')
-    const answer = (queues.get(session) ?? Promise.resolve()).then(() => orElse({}, send))
-    queues.set(session, answer)
-    return answer
+    return memfs.hook({ id: session.id, cwd: cwdOf(session) }, event, { agent_id: subagent, ...fields })
   }
 
   /** @type {WeakMap<Session, State>} */
@@ -91,7 +57,7 @@ export function apply(ctx, config) {
     return state
   }
 
-  /** @type {(agent: Agent, typed: Message[], turn: number) => Promise<Answer>} */
+  /** @type {(agent: Agent, typed: Message[], turn: number) => ReturnType<typeof hook>} */
   const beforeStep = async (agent, typed, turn) => {
     const { session } = agent
     const { started, compacted } = stateOf(session)
@@ -117,8 +83,7 @@ export function apply(ctx, config) {
       const decision = await next()
       return orElse(decision, async () => {
         if (decision.kind !== 'enter') return decision
-        const answer = await beforeStep(agent, messages.filter(message => message.source?.kind === 'user'), turn)
-        const context = answer.hookSpecificOutput?.additionalContext
+        const { context } = await beforeStep(agent, messages.filter(message => message.source?.kind === 'user'), turn)
         return context ? { ...decision, messages: [fromMemfs(context), ...decision.messages ?? []] } : decision
       })
     }, { prepend: true })
@@ -136,17 +101,17 @@ export function apply(ctx, config) {
   ctx.on('agent/turn-stopping', /** @type {(stop: { agent: Agent }) => Promise<void>} */ ({ agent }) => orElse(undefined, async () => {
     const state = stateOf(agent.session)
     if (!state.started) return
-    const { reason } = await hook(agent.session, 'Stop', { last_assistant_message: state.reply, stop_hook_active: state.repairing })
-    state.repairing = Boolean(reason)
-    if (reason) agent.steer(fromMemfs(reason))
+    const { repair } = await hook(agent.session, 'Stop', { last_assistant_message: state.reply, stop_hook_active: state.repairing })
+    state.repairing = Boolean(repair)
+    if (repair) agent.steer(fromMemfs(repair))
   }))
 
-  /** @type {(call: ToolCall, event: string, fields?: object) => Promise<Answer>} */
+  /** @type {(call: ToolCall, event: string, fields?: object) => ReturnType<typeof hook>} */
   const toolHook = async (call, event, fields) =>
     call.agent ? hook(call.agent.session, event, { tool_name: call.name, tool_input: call.arguments, tool_use_id: call.callId, ...fields }) : {}
 
   ctx.on('tools/pre-execute', /** @type {(call: ToolCall, next: () => Promise<Decision>) => Promise<Decision>} */ async (call, next) => {
-    const reason = (await orElse({}, () => toolHook(call, 'PreToolUse'))).hookSpecificOutput?.permissionDecisionReason
+    const reason = (await orElse({}, () => toolHook(call, 'PreToolUse'))).deny
     return reason ? { kind: 'deny', reason } : next()
   })
 
@@ -155,16 +120,13 @@ export function apply(ctx, config) {
       const decision = await next()
       return orElse(decision, async () => {
         const answer = await toolHook(call, result.isError ? 'PostToolUseFailure' : 'PostToolUse', { tool_response: textOf(result.content) })
-        const lesson = answer.hookSpecificOutput?.additionalContext
+        const lesson = answer.context
         return lesson ? { ...decision, additionalContexts: [...decision.additionalContexts ?? [], fromMemfs(lesson)] } : decision
       })
     })
 
   /** @type {(request: object, session?: Session) => Promise<{ ok: boolean, text: string }>} */
-  const ask = (request, session) => orElse({ ok: false, text: 'memfs could not be run' }, async () => {
-    const { ok, out, err } = await memfs(['plugin'], { ...request, session: session?.id, cwd: cwdOf(session) }, 120_000)
-    return { ok, text: (ok ? out || err : err).trim() }
-  })
+  const ask = (request, session) => memfs.ask({ id: session?.id, cwd: cwdOf(session) }, request)
 
   ctx.commands.register({
     name: 'memory',
@@ -176,13 +138,8 @@ export function apply(ctx, config) {
     },
   })
 
-  /** @type {{ rules: string, tools: Tool[] }} */
-  let described
-  try {
-    described = JSON.parse(execFileSync(config.binary, ['--dir', config.dir, 'plugin'], { input: '{}', encoding: 'utf8', timeout: 5_000, stdio: 'pipe', windowsHide: true }))
-  } catch {
-    return // DSH must still boot; `memfs doctor` says what is wrong
-  }
+  const described = memfs.describe()
+  if (!described) return
   ctx.systemPrompt.section({ name: 'memfs', order: 150, text: described.rules })
   for (const tool of described.tools) {
     ctx.tools.register({

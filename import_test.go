@@ -1,0 +1,55 @@
+package memfs_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+
+	"memfs"
+)
+
+func zipped(t *testing.T, files map[string][]byte) []byte {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for name, content := range files {
+		entry, err := archive.Create(name)
+		if err == nil {
+			_, err = entry.Write(content)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return out.Bytes()
+}
+
+func TestImportLooksIntoPackedFiles(t *testing.T) {
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "AppData", "LocalAppData"} {
+		t.Setenv(name, t.TempDir())
+	}
+	const chat = `[{"id":"c","mapping":{"a":{"message":{"author":{"role":"user"},"content":{"parts":["I like tea."]}}}}}]`
+	const rollout = `{"type":"session_meta","payload":{"id":"s"}}` + "\n" + `{"type":"event_msg","payload":{"type":"user_message","message":"I like figs."}}`
+	inner := map[string][]byte{
+		"Conversations.zip": zipped(t, map[string][]byte{"conversations-000.json": []byte(chat)}),
+		"Files.zip":         zipped(t, map[string][]byte{"cat.png": nil}),
+	}
+	source := t.TempDir()
+	m, _, err := memfs.Init(t.TempDir(), "en")
+	if err = errors.Join(err,
+		os.WriteFile(filepath.Join(source, "export.zip"), zipped(t, inner), 0o600),
+		os.WriteFile(filepath.Join(source, "rollout.jsonl.zst"), zstd.EncodeTo(nil, []byte(rollout)), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	defer m.Close()
+	if result, err := m.Import(t.Context(), memfs.ImportOptions{Paths: []string{source}}); err != nil || result.Turns != 2 {
+		t.Errorf("the import gave %+v, %v", result, err)
+	}
+}
