@@ -3,6 +3,9 @@ package memfs
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"strings"
 
 	"memfs/consolidate"
 	"memfs/internal/brief"
@@ -28,6 +31,23 @@ func (m *Memory) Brief(ctx context.Context, cwd string) (Brief, error) {
 		known = append(known, item.Known...)
 	}
 	return b, errors.Join(err, m.noteKnown(ctx, known...))
+}
+
+// BriefOf is Brief for a project by its name, or with "" for none. It also has the best of what did not fit.
+func (m *Memory) BriefOf(ctx context.Context, name string) (Brief, error) {
+	place := project.Place{Name: name}
+	places, err := project.Places()
+	if err != nil {
+		return Brief{}, err
+	}
+	for _, folder := range slices.Backward(slices.Sorted(maps.Keys(places))) {
+		if name != "" && strings.EqualFold(places[folder].Name, name) {
+			place = project.Of(folder)
+		}
+	}
+	return store.Get(ctx, m.store, store.ModelIn(place, ""), func(f *store.Filter) (Brief, error) {
+		return brief.Compose(m.store, f, brief.Options{Cwd: place.Folder(), ListsLeft: true}), nil
+	})
 }
 
 // Trust lets the brief give the folder's instructions and commands as things to follow on this machine, with those

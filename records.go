@@ -1,6 +1,7 @@
 package memfs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -33,23 +34,55 @@ type ListOptions struct {
 	Type, Tag string
 	// Conflicts keeps only the records that are in an unsettled conflict.
 	Conflicts bool
+	// Standing, if set, keeps only those that are "active", "superseded", "forgotten", "pinned" or in "conflict".
+	Standing string
+	// Words must stand in the quote, in any letter case.
+	Words string
+	// Alone leaves out what is global or, with no Project, all that is not.
+	Alone bool
+}
+
+func (o ListOptions) filter(f *store.Filter) store.RecordFilter {
+	wanted := store.RecordFilter{Standing: o.Standing, Type: o.Type, Tag: o.Tag, Words: o.Words}
+	if o.Conflicts {
+		wanted.Standing = store.InConflict
+	} else if !o.All {
+		wanted.Standing = cmp.Or(o.Standing, store.Current)
+	}
+	if o.Alone && o.Project == "" {
+		wanted.Scopes = []string{""}
+	} else if o.Alone {
+		wanted.Scopes = f.Linked(o.Project)
+	}
+	return wanted
+}
+
+func (o ListOptions) check() error {
+	return checkType(o.Type, slices.Concat(Types(), consolidate.RuleClasses()))
 }
 
 // List returns records, oldest first.
 func (m *Memory) List(ctx context.Context, options ListOptions) ([]Record, error) {
-	if err := checkType(options.Type, slices.Concat(Types(), consolidate.RuleClasses())); err != nil {
+	if err := options.check(); err != nil {
 		return nil, err
 	}
 	return store.Get(ctx, m.store, m.audience.Within(options.Project), func(f *store.Filter) ([]Record, error) {
-		return slices.DeleteFunc(f.Records(), options.leavesOut), nil
+		wanted := options.filter(f)
+		return slices.DeleteFunc(f.Records(), func(r Record) bool { return !wanted.Accepts(&r) }), nil
 	})
 }
 
-func (o ListOptions) leavesOut(r Record) bool {
-	return !o.All && (r.Status != consolidate.Active || r.Ended != "") ||
-		o.Type != "" && r.Type != o.Type ||
-		o.Tag != "" && !slices.Contains(r.Tags, o.Tag) ||
-		o.Conflicts && len(r.Conflicts) == 0
+// A RecordPage is some records, and how many there are.
+type RecordPage = store.RecordPage
+
+// Latest returns a page of the same records as List, the last said first. It costs what it shows.
+func (m *Memory) Latest(ctx context.Context, options ListOptions, page Window) (RecordPage, error) {
+	if err := options.check(); err != nil {
+		return RecordPage{}, err
+	}
+	return store.Get(ctx, m.store, m.audience.Within(options.Project), func(f *store.Filter) (RecordPage, error) {
+		return f.Latest(options.filter(f), page.From, page.Limit), nil
+	})
 }
 
 // A Skill is a SKILL.md that this machine has indexed.

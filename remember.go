@@ -45,7 +45,8 @@ type Saved struct {
 	// OnlyHere is set if what it replaced goes on holding outside its own scope.
 	OnlyHere bool `json:"supersedes_only_in_this_scope,omitempty"`
 	// Review says why the judge could not vouch for it, if so.
-	Review string `json:"review,omitempty"`
+	Review  string  `json:"review,omitempty"`
+	Receipt Receipt `json:"-"`
 }
 
 // Remember saves a memory in the user's name. It is on disk when Remember returns.
@@ -128,7 +129,7 @@ func (m *Memory) save(ctx context.Context, pace store.Pace, r *archive.Record, f
 			r.Wording = archive.ModelsWording
 		}
 		err := fill(d)
-		saved = Saved{ID: r.ID, Type: r.Type, Project: r.Project, Review: r.Review}
+		saved = Saved{ID: r.ID, Type: r.Type, Project: r.Project, Review: r.Review, Receipt: receiptOf(d)}
 		for _, e := range d.NewEvents {
 			switch e.Kind {
 			case archive.Supersede:

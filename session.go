@@ -59,7 +59,12 @@ func (m *Memory) Rules(ctx context.Context) (rules string, err error) {
 
 // Explain returns why recent prompts got what they got, the latest first. With a session, only that session's.
 func (m *Memory) Explain(session string, limit int) ([]Explanation, error) {
-	return turn.Explanations(m.store, session, limit)
+	return turn.Explanations(m.store, session, limit, false)
+}
+
+// Given is Explain with the briefs that sessions got at their starts.
+func (m *Memory) Given(session string, limit int) ([]Explanation, error) {
+	return turn.Explanations(m.store, session, limit, true)
 }
 
 // Tasks returns where the work of a session stands. With no session, it is that of the latest in the project of cwd.

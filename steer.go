@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"memfs/archive"
 	"memfs/consolidate"
@@ -17,6 +16,7 @@ type Change struct {
 	// ID is that of the first.
 	ID      string              `json:"id"`
 	Records []consolidate.State `json:"records"`
+	Receipt Receipt             `json:"-"`
 }
 
 // change lets decide add rows for the records that some ids name, and reports on the records that it returns.
@@ -29,7 +29,7 @@ func (m *Memory) change(ctx context.Context, ids []string, decide func(*store.Dr
 		if err == nil {
 			states, err = decide(d, states)
 		}
-		result = Change{}
+		result = Change{Receipt: receiptOf(d)}
 		for _, before := range states {
 			after, _ := d.Record(before.ID)
 			result.ID, result.Records = states[0].ID, append(result.Records, after.State)
@@ -40,8 +40,8 @@ func (m *Memory) change(ctx context.Context, ids []string, decide func(*store.Dr
 }
 
 // changeEach is change for a verb that treats each record alike.
-func (m *Memory) changeEach(ctx context.Context, id string, decide func(*store.Draft, consolidate.State) error) (Change, error) {
-	return m.change(ctx, []string{id}, func(d *store.Draft, states []consolidate.State) (_ []consolidate.State, err error) {
+func (m *Memory) changeEach(ctx context.Context, ids []string, decide func(*store.Draft, consolidate.State) error) (Change, error) {
+	return m.change(ctx, ids, func(d *store.Draft, states []consolidate.State) (_ []consolidate.State, err error) {
 		for _, state := range states {
 			err = cmp.Or(err, decide(d, state))
 		}
@@ -51,13 +51,13 @@ func (m *Memory) changeEach(ctx context.Context, id string, decide func(*store.D
 
 // Forget takes a record, or the sentences of a hit, out of recall until Restore, with the replies that came from it.
 // If it is said again, it holds again.
-func (m *Memory) Forget(ctx context.Context, id string) (Change, error) {
+func (m *Memory) Forget(ctx context.Context, ids ...string) (Change, error) {
 	request, err := m.promptUnderWay(ctx)
 	if err != nil {
 		return Change{}, err
 	}
 	var forgotten []*archive.Record
-	change, err := m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
+	change, err := m.changeEach(ctx, ids, func(d *store.Draft, state consolidate.State) error {
 		if e := d.Retirement(&state.Record); e != nil && e.Reason == consolidate.Merged && d.Successor(e) != nil {
 			return advice.Errorf("forget that one, or restore this one first", "%s was merged into %s", state.ID, e.By)
 		}
@@ -78,7 +78,7 @@ func (m *Memory) Forget(ctx context.Context, id string) (Change, error) {
 
 // Restore undoes a record's being forgotten or superseded. It is then in conflict with what had replaced it.
 // With cascade, the retired records that replaced it come back too.
-func (m *Memory) Restore(ctx context.Context, id string, cascade bool) (Change, error) {
+func (m *Memory) Restore(ctx context.Context, id string, cascade bool, more ...string) (Change, error) {
 	var restore func(*store.Draft, consolidate.State) error
 	restore = func(d *store.Draft, state consolidate.State) error {
 		if state.FromCore() && state.Status != consolidate.Active && state.Status != consolidate.Forgotten {
@@ -103,12 +103,12 @@ func (m *Memory) Restore(ctx context.Context, id string, cascade bool) (Change, 
 		}
 		return nil
 	}
-	return m.changeEach(ctx, id, restore)
+	return m.changeEach(ctx, append([]string{id}, more...), restore)
 }
 
 // Pin makes a record come once in every session, whatever is asked. With pinned false it undoes that.
-func (m *Memory) Pin(ctx context.Context, id string, pinned bool) (Change, error) {
-	return m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
+func (m *Memory) Pin(ctx context.Context, id string, pinned bool, more ...string) (Change, error) {
+	return m.changeEach(ctx, append([]string{id}, more...), func(d *store.Draft, state consolidate.State) error {
 		if !pinned {
 			d.Undo(state, archive.Pin)
 		} else if !state.Pinned {
@@ -131,9 +131,9 @@ func (m *Memory) Review(ctx context.Context, limit int) ([]Doubt, error) {
 }
 
 // Keep says that a record is right as it stands. It leaves the review, and counts for more in the brief. Restore undoes that.
-func (m *Memory) Keep(ctx context.Context, id string) (Change, error) {
-	return m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
-		if !slices.Contains(d.Marked(archive.Keep), state.ID) {
+func (m *Memory) Keep(ctx context.Context, ids ...string) (Change, error) {
+	return m.changeEach(ctx, ids, func(d *store.Draft, state consolidate.State) error {
+		if !slices.ContainsFunc(state.History, func(e *archive.Event) bool { return e.Kind == archive.Keep && d.InForce(e) }) {
 			d.AddEvent(&archive.Event{Kind: archive.Keep, Record: state.ID})
 		}
 		return nil
@@ -142,7 +142,7 @@ func (m *Memory) Keep(ctx context.Context, id string) (Change, error) {
 
 // Accept makes an assistant's proposal the user's decision.
 func (m *Memory) Accept(ctx context.Context, id string) (Change, error) {
-	return m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
+	return m.changeEach(ctx, []string{id}, func(d *store.Draft, state consolidate.State) error {
 		if state.Type != archive.Proposal {
 			return advice.Errorf("`memfs list --type proposal` shows those", "%s is not a proposal", state.ID)
 		}
@@ -153,7 +153,7 @@ func (m *Memory) Accept(ctx context.Context, id string) (Change, error) {
 
 // Settle ends a record's conflicts: it supersedes its rivals or, with both set, stands beside them.
 func (m *Memory) Settle(ctx context.Context, id string, both bool) (Change, error) {
-	return m.changeEach(ctx, id, func(d *store.Draft, state consolidate.State) error {
+	return m.changeEach(ctx, []string{id}, func(d *store.Draft, state consolidate.State) error {
 		if len(state.Conflicts) == 0 {
 			return advice.Errorf("`memfs list --conflicts` shows those that are", "%s is in no conflict", state.ID)
 		}
@@ -167,53 +167,13 @@ func (m *Memory) Settle(ctx context.Context, id string, both bool) (Change, erro
 	})
 }
 
-// Merge unites records in a new one that holds the words of all, and supersedes them. If one is a project's,
-// so is the result, and a global one goes on holding elsewhere.
-func (m *Memory) Merge(ctx context.Context, ids ...string) (Change, error) {
-	return m.change(ctx, ids, func(d *store.Draft, parts []consolidate.State) ([]consolidate.State, error) {
-		merged, err := m.mergedRecord(d, parts)
-		if err != nil {
-			return nil, err
+// Supersede says that a later record takes the place of another.
+func (m *Memory) Supersede(ctx context.Context, id, by string) (Change, error) {
+	return m.change(ctx, []string{id, by}, func(d *store.Draft, pair []consolidate.State) ([]consolidate.State, error) {
+		if len(pair) != 2 {
+			return nil, advice.Errorf("name two different records", "there is nothing to replace")
 		}
-		// A part that holds all the others' words takes them in as it is.
-		if at := slices.IndexFunc(parts, func(p consolidate.State) bool { return p.ID == merged.ID }); at >= 0 {
-			merged = d.RowOf(parts[at].Occurrence)
-		} else {
-			d.Add(merged)
-		}
-		for _, part := range parts {
-			d.Supersede(&part.Record, merged, consolidate.Merged)
-		}
-		return []consolidate.State{{Record: *merged}}, nil
+		d.Supersede(&pair[0].Record, &pair[1].Record, "replaced")
+		return pair, nil
 	})
-}
-
-func (m *Memory) mergedRecord(d *store.Draft, parts []consolidate.State) (*archive.Record, error) {
-	if len(parts) < 2 {
-		return nil, advice.Errorf("name two different records", "there is nothing to merge")
-	}
-	within := func(a, b string) bool { return strings.Contains(consolidate.Normal(b), consolidate.Normal(a)) }
-	var quotes []string
-	scope := ""
-	for _, part := range parts {
-		scope = cmp.Or(scope, part.Project)
-		switch {
-		case !consolidate.InScope(part.Project, d.Linked(scope)...):
-			return nil, advice.Errorf("remember it with --scope global instead",
-				"%s and %s are different scopes, and a merge would show each in the other", scope, part.Project)
-		case part.Status != consolidate.Active:
-			return nil, advice.Errorf("restore it first", "%s is %s", part.ID, part.Status)
-		case !slices.ContainsFunc(quotes, func(q string) bool { return within(part.Quote, q) }):
-			quotes = slices.DeleteFunc(quotes, func(q string) bool { return within(q, part.Quote) })
-			quotes = append(quotes, part.Quote)
-		}
-	}
-	r := m.savedRecord("merge", strings.Join(quotes, "\n"))
-	r.Type, r.Project = parts[len(parts)-1].Type, scope
-	for _, part := range parts {
-		r.Wording = cmp.Or(r.Wording, part.Wording)
-	}
-	consolidate.Describe(r)
-	r.ID = consolidate.RecordID(r.Fact, r.Project)
-	return r, nil
 }

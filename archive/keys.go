@@ -78,3 +78,9 @@ func CoreSuccessorKey(id string) text.Term { return text.Key("link", id) }
 
 // CopiedKey finds the events that say of a session, an occurrence or a file that it came from another copy.
 func CopiedKey(what string) text.Term { return text.Key("copied", what) }
+
+// Unweighed stands in a TypeKey for the derived rows that the first release made.
+const Unweighed = "unweighed"
+
+// TypeKey finds the rows of a type of record, or with "" of any.
+func TypeKey(name string) text.Term { return text.Key("type", name) }

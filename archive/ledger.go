@@ -283,10 +283,16 @@ func (r *Record) Passage() Passage {
 	}
 	r.Occurrence = cmp.Or(r.Occurrence, r.ID)
 	p := Passage{Record: r, Project: r.Project, Session: r.Session, Tags: r.Tags}
-	p.Keys = []text.Term{RecordKey(r.ID), OccurrenceKey(r.Occurrence)}
+	p.Time, p.Keys = dates.ParseStamp(r.EventTime), []text.Term{RecordKey(r.ID), OccurrenceKey(r.Occurrence), TypeKey("")}
+	if r.Type != "" {
+		p.Keys = append(p.Keys, TypeKey(r.Type))
+	}
+	if r.Origin == Derived && r.Strength == 0 {
+		p.Keys = append(p.Keys, TypeKey(Unweighed))
+	}
 	saved := r.Origin == Remembered || r.Origin == Imported || r.Origin == FromSkill
 	if saved || r.Origin == Derived && (r.SaidIn != "" || len(r.Aliases) > 0) {
-		p.Text, p.Time, p.Zone = tidy(r.Quote), dates.ParseStamp(r.EventTime), r.Zone
+		p.Text, p.Zone = tidy(r.Quote), r.Zone
 		p.Labels = strings.Join(r.Aliases, "\n") + "\n" + strings.Join(r.Tags, "\n")
 	}
 	if r.Origin == Derived && strings.Contains(r.Quote, secret.Placeholder) {
@@ -299,7 +305,6 @@ func (r *Record) Passage() Passage {
 		p.Keys = append(p.Keys, InstructionKey(r.Project))
 	}
 	if r.Lasts() {
-		p.Time = dates.ParseStamp(r.EventTime)
 		p.Keys = append(p.Keys, LastingKey(r.Project), LastsKey(cmp.Or(r.Turn, r.Occurrence)))
 	}
 	if r.Turn != "" {

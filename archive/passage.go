@@ -116,10 +116,13 @@ func (p *Passage) Sum() uint64 {
 	case p.Event != nil:
 		return xxhash.Sum64String(p.Event.ID)
 	case p.Record != nil:
-		return xxhash.Sum64String(p.Record.ID)
+		return RecordSum(p.Record.ID)
 	}
 	return xxhash.Sum64String(p.Body()) + 31*xxhash.Sum64String(p.Speaker)
 }
+
+// RecordSum is the Sum of a record's rows.
+func RecordSum(id string) uint64 { return xxhash.Sum64String(id) }
 
 // Passages parses the chunk.
 func (c Chunk) Passages() ([]Passage, []Problem) {

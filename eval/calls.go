@@ -179,7 +179,7 @@ func (c *caller) viewer() {
 	check(server.Start())
 	defer stopProcess(server)
 	address := must(url.Parse(strings.TrimSpace(must(out.ReadString('\n')))))
-	for _, name := range []string{"overview", "search", "recall", "document", "timeline", "activity", "records", "record", "tasks", "prompts", "mood", "health"} {
+	for _, name := range []string{"overview", "search", "recall", "document", "timeline", "activity", "records", "record", "brief", "review", "sessions", "prompts", "mood", "health"} {
 		c.measure("viewer "+name, func(run int) time.Duration {
 			query := url.Values{"token": address.Query()["token"], "q": {c.questions[run]}, "id": {id}, "path": {filepath.Base(c.book.lastFile)}}
 			started := time.Now()

@@ -120,6 +120,17 @@ func (h Hit) ShownID() string {
 	return h.ID
 }
 
+// Matched returns the first few different words at its marks.
+func (h Hit) Matched() (words []string) {
+	const most = 8
+	for _, mark := range h.Marks {
+		if word := strings.ToLower(mark.Of(h.Text)); len(words) < most && !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
 // PassageID returns the ID of the hits whose passage has the given sum.
 func PassageID(sum uint64) string { return fmt.Sprintf("p%012x", sum>>16) }
 

@@ -29,11 +29,19 @@ func (a *app) changeCommands() []*cobra.Command {
 		})
 		return command
 	}
-	forget := verb("forget ID", "Stop recalling a memory, until it is restored or said again", "", "",
+	forget := verb("forget ID...", "Stop recalling a memory, until it is restored or said again", "", "",
 		func(ctx context.Context, m *memfs.Memory, ids []string) (memfs.Change, error) {
-			return m.Forget(ctx, ids[0])
+			return m.Forget(ctx, ids...)
 		})
-	forget.Aliases = []string{"retract"}
+	forget.Aliases, forget.Args = []string{"retract"}, cobra.MinimumNArgs(1)
+	move := verb("move ID...", "Make a memory hold in this folder's project alone", "global", "make it hold everywhere",
+		func(ctx context.Context, m *memfs.Memory, ids []string) (memfs.Change, error) {
+			if option {
+				return m.Move(ctx, "", ids...)
+			}
+			return m.Move(ctx, memfs.ProjectOf(cwd()), ids...)
+		})
+	move.Args = cobra.MinimumNArgs(1)
 	merge := verb("merge ID ID...", "Unite records into one that holds all their words", "", "",
 		func(ctx context.Context, m *memfs.Memory, ids []string) (memfs.Change, error) {
 			return m.Merge(ctx, ids...)
@@ -50,6 +58,7 @@ func (a *app) changeCommands() []*cobra.Command {
 				return m.Pin(ctx, ids[0], !option)
 			}),
 		merge,
+		move,
 		verb("settle ID", "End a conflict in favour of a record", "both", "keep both sides, which do not conflict after all",
 			func(ctx context.Context, m *memfs.Memory, ids []string) (memfs.Change, error) {
 				return m.Settle(ctx, ids[0], option)

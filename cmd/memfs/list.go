@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -14,12 +15,16 @@ import (
 
 func (a *app) listCommand() *cobra.Command {
 	var options memfs.ListOptions
+	var limit int
 	command := &cobra.Command{
 		Use:   "list",
 		Short: "List the records that hold, oldest first",
 		Args:  cobra.NoArgs,
 		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, _ []string) error {
-			records, err := m.List(ctx, options)
+			if limit < 0 && isTerminal(os.Stdout) && !a.json {
+				limit = 100
+			}
+			records, err := listRecords(ctx, m, options, limit)
 			if err != nil {
 				return err
 			}
@@ -41,7 +46,21 @@ func (a *app) listCommand() *cobra.Command {
 	flags.StringVar(&options.Tag, "tag", "", "only this `tag`")
 	flags.StringVar(&options.Project, "project", "", "leave out other projects than this `name`")
 	flags.BoolVar(&options.Conflicts, "conflicts", false, "only records in an unsettled conflict")
+	flags.IntVar(&limit, "limit", -1, "only the latest `N`, or with 0 all (default: 100 on a terminal)")
+	flags.Lookup("limit").DefValue = "0" // which the help leaves out
 	return command
+}
+
+func listRecords(ctx context.Context, m *memfs.Memory, options memfs.ListOptions, limit int) ([]memfs.Record, error) {
+	if limit <= 0 {
+		return m.List(ctx, options)
+	}
+	page, err := m.Latest(ctx, options, memfs.Window{Limit: limit})
+	if page.Next > 0 {
+		note("these are the latest %d of about %d; --limit 0 lists all", limit, page.Total)
+	}
+	slices.Reverse(page.Items)
+	return page.Items, err
 }
 
 func printRecord(r consolidate.State, source string) {

@@ -29,6 +29,9 @@ type Item struct {
 	ID      string `json:"id"`
 	Section string `json:"section"`
 	Text    string `json:"text"`
+	// Sources are the ids of the passages that it quotes, if it is no record. Tokens is what it cost, with any heading.
+	Sources []string `json:"sources,omitempty"`
+	Tokens  int      `json:"tokens"`
 
 	// Shown are the ids that it stands for, and Known the memories in it.
 	Shown []string            `json:"-"`
@@ -113,8 +116,9 @@ func (c *composer) add(most int, group ...Item) (cost int, added bool) {
 		entries[i] = protocol.Entry{Section: item.Section, Item: item.line}
 	}
 	if cost, added = c.page.Add(most, entries...); added {
-		c.Items = append(c.Items, group...)
-		for _, item := range group {
+		for i, item := range group {
+			item.Tokens = (cost + i) / len(group)
+			c.Items = append(c.Items, item)
 			for _, id := range item.Shown {
 				c.given[id] = true
 			}
@@ -126,6 +130,7 @@ func (c *composer) add(most int, group ...Item) (cost int, added bool) {
 func (c *composer) leave(group ...Item) {
 	for _, item := range group {
 		if !c.given[item.ID] {
+			item.Tokens = protocol.Tokens(item.line.Text)
 			c.given[item.ID], c.Left = true, append(c.Left, item)
 			c.Omitted++
 		}

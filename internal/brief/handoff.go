@@ -39,7 +39,7 @@ func (c *composer) sessionItems(last archive.Passage, isLatest bool) (items []It
 	add := func(label string, hit recall.Hit) {
 		if hit.Text != "" {
 			item := lineItem(protocol.Handoff, day, c.labelled(label, shortened(hit.Text, 300)))
-			item.Known = c.Known(hit, consolidate.Earlier)
+			item.Known, item.Sources = c.Known(hit, consolidate.Earlier), []string{hit.ID}
 			items = append(items, item)
 		}
 	}

@@ -28,7 +28,7 @@ func (c *composer) pageItems(section string, names []string) (items []Item) {
 		}
 		item := lineItem(section, name, browse.Markdown(passages[:end]))
 		for _, p := range passages[:end] {
-			item.Shown = append(item.Shown, p.ID)
+			item.Shown, item.Sources = append(item.Shown, p.ID), append(item.Sources, p.ID)
 			for _, r := range p.Records {
 				item.Shown = append(item.Shown, r.ID)
 			}

@@ -10,6 +10,7 @@ import (
 	"memfs/internal/shell"
 	"memfs/internal/text"
 	"memfs/protocol"
+	"memfs/recall"
 )
 
 // runbook lists the commands that worked here, taking turns among their purposes.
@@ -18,6 +19,7 @@ func (c *composer) runbook() []Item {
 	for _, purpose := range shell.Purposes {
 		for i, found := range c.commandsFor(purpose, len(rounds)) {
 			item := lineItem(protocol.Runbook, "", "`"+found.command+"`")
+			item.Sources = []string{recall.PassageID(found.source.Sum())}
 			if !c.MayInstruct(&found.source) {
 				item.Section = protocol.Unvouched
 			}

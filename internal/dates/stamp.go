@@ -1,6 +1,7 @@
 package dates
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -29,6 +30,11 @@ func (s Stamp) String() string {
 		return s.Day.String()
 	}
 	return s.Day.midnight().Add(time.Duration(s.Clock-1) * time.Second).Format(clockLayout)
+}
+
+// Compare orders stamps as their strings would.
+func (s Stamp) Compare(other Stamp) int {
+	return cmp.Or(cmp.Compare(s.Day, other.Day), cmp.Compare(s.Clock, other.Clock))
 }
 
 // ParseStamp reads the value of a time field. A time with an offset keeps its own date;

@@ -168,3 +168,6 @@ func Found() (found []*Host) {
 
 // HasPast reports whether the host has stored conversations on this machine.
 func (h *Host) HasPast() bool { return slices.ContainsFunc(h.past.Folders, archive.Exists) }
+
+// IsInstalled reports whether memfs has been put into the host.
+func (h *Host) IsInstalled() bool { return archive.Exists(h.receiptPath()) }

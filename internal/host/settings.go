@@ -3,7 +3,6 @@ package host
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"runtime"
@@ -180,7 +179,7 @@ func ownFile(path string, content func(Target) []byte) settingsFile {
 func switchedOff(key string, off bool, files ...string) (why, fix string) {
 	for _, file := range files {
 		if value := setting(file, key); value.IsBool() && value.Bool() == off {
-			return fmt.Sprintf("%s is %t in %s", key, off, file), "remove that setting"
+			return key + map[bool]string{true: " is true in ", false: " is false in "}[off] + file, "remove that setting"
 		} else if value.IsBool() {
 			break
 		}

@@ -39,5 +39,5 @@ func (j Judge) audit(entry *Entry, candidates []Candidate, took time.Duration, f
 
 // Log returns the latest decisions, the latest first.
 func (j Judge) Log(limit int) ([]Entry, error) {
-	return ringlog.Latest(filepath.Join(j.Dir, "log"), limit, func(Entry) bool { return true })
+	return ringlog.Latest[Entry](filepath.Join(j.Dir, "log"), limit, nil)
 }

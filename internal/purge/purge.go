@@ -48,6 +48,8 @@ type Report struct {
 type Kept struct {
 	ID    string `json:"id"`
 	Place string `json:"place"`
+	// Quote is the start of its words. Only a plan has it.
+	Quote string `json:"quote,omitempty"`
 }
 
 // Lines says in words what was scrubbed and what still holds the text.
@@ -115,6 +117,9 @@ func Run(ctx context.Context, st *store.Store, plan Report, allWriters bool) (Re
 		return survey(st, f, plan.set, allWriters)
 	})
 	after.Quotes, after.Records, after.Turns, after.Scrubbed = nil, plan.Records, plan.Turns, scrubbed
+	for i := range after.Kept {
+		after.Kept[i].Quote = ""
+	}
 	if err == nil && len(after.unscrubbed) > 0 {
 		err = advice.Errorf("it is hidden already; run `memfs consolidate` to remove it",
 			"the text is still in %s", strings.Join(after.unscrubbed, ", "))
@@ -131,7 +136,11 @@ func survey(st *store.Store, f *store.Filter, subject *set, allWriters bool) (Re
 		at := fmt.Sprintf("%s:%d", p.Path, p.Line)
 		purged, quotes, kept := subject.examine(f, p)
 		if kept {
-			r.Kept = append(r.Kept, Kept{recall.Quote(p, text.Span{}).ID, at})
+			words := f.Visible(p)
+			if p.Record != nil {
+				words = p.Record.Quote
+			}
+			r.Kept = append(r.Kept, Kept{recall.Quote(p, text.Span{}).ID, at, text.Cut(words, 200)})
 		}
 		for _, quote := range quotes {
 			if !quoted[quote] {

@@ -29,17 +29,21 @@ func Append(path string, row []byte, limit int64) error {
 	return errors.Join(err, file.Close())
 }
 
-// Latest returns up to limit rows that keep accepts, the latest first. A row that a crash tore is passed over.
-func Latest[T any](path string, limit int, keep func(T) bool) ([]T, error) {
+// Latest returns up to limit rows, the latest first, of those that keep accepts if it is set.
+// A row that a crash tore is passed over.
+func Latest[T any](path string, limit int, keep func(row []byte) bool) ([]T, error) {
 	rows := []T{}
 	for _, name := range []string{path, path + ".old"} {
+		if len(rows) == limit {
+			break
+		}
 		data, err := archive.ReadIfAny(name)
 		if err != nil {
 			return nil, err
 		}
 		for _, line := range slices.Backward(bytes.Split(data, []byte("\n"))) {
 			var row T
-			if len(rows) < limit && json.Unmarshal(line, &row) == nil && keep(row) {
+			if len(rows) < limit && (keep == nil || keep(line)) && json.Unmarshal(line, &row) == nil {
 				rows = append(rows, row)
 			}
 		}

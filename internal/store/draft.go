@@ -219,6 +219,10 @@ func (f *Filter) Successor(e *archive.Event) *archive.Record { return f.within(e
 
 // States returns the records that some ids name. A passage's sentences get records if they have none.
 func (d *Draft) States(ids ...string) (states []consolidate.State, err error) {
+	const many = 300
+	if len(ids) >= many {
+		d.locateAll()
+	}
 	var records []string
 	for _, id := range ids {
 		subject, err := d.Resolve(id)
@@ -230,9 +234,10 @@ func (d *Draft) States(ids ...string) (states []consolidate.State, err error) {
 		}
 		records = append(records, d.RecordsOf(subject)...)
 	}
-	for i, id := range records {
-		if state := d.State(id); state.Status != "" && slices.Index(records, id) == i {
-			states = append(states, state)
+	seen := map[string]bool{}
+	for _, id := range records {
+		if state := d.State(id); state.Status != "" && !seen[id] {
+			states, seen[id] = append(states, state), true
 		}
 	}
 	if len(states) == 0 {

@@ -26,12 +26,11 @@ type statement struct {
 func (s *Snapshot) statementsIn(scope string) []statement {
 	key := archive.LastingKey(scope)
 	if _, loaded := s.statements[key]; !loaded {
-		docs, err := s.Index.KeyedDocs(key, mostCompared)
-		s.Fail(err)
-		s.statements[key] = make([]statement, len(docs))
-		for i, doc := range docs {
-			s.statements[key][i].Numbered = doc
-		}
+		found := make([]statement, 0, min(s.count(key), mostCompared))
+		s.Fail(s.Index.EachDoc(key, mostCompared, func(number int, d *index.Doc) {
+			found = append(found, statement{Numbered: index.Numbered{Number: number, Doc: *d}})
+		}))
+		s.statements[key] = found
 	}
 	all := s.statements[key]
 	return all[max(len(all)-mostCompared, 0):]

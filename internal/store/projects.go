@@ -78,12 +78,13 @@ func (s *Snapshot) projectUses() (uses []Project) {
 	for chunk, c := range s.Index.Chunks() {
 		docs, err := s.Index.Docs(chunk)
 		s.Fail(err)
+		isLedger := archive.IsLedger(c.Path)
 		for i, doc := range docs {
-			if doc.Project == 0 || doc.Time.Day == 0 && archive.IsLedger(c.Path) { // such a row only repeats its source
+			if doc.Project == 0 || isLedger && doc.Weight == 0 { // such a row only repeats its source
 				continue
 			}
 			u := byHash[doc.Project]
-			if u.passages == 0 || doc.Time.String() >= u.latest.Time.String() {
+			if u.passages == 0 || doc.Time.Compare(u.latest.Time) >= 0 {
 				u.latest, u.number = doc, s.Index.Range(chunk).Start+i
 			}
 			u.passages++

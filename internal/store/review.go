@@ -28,7 +28,9 @@ func (f *Filter) Doubts(most int) []Doubt {
 	const lookedAt, surest = 400, consolidate.Weakest + 1
 	scopes := f.Projects
 	if f.AllProjects {
-		scopes = f.lastingScopes()
+		for _, use := range f.projectUses() {
+			scopes = append(scopes, use.Name)
+		}
 	}
 	within := f.For(Audience{Projects: scopes})
 	rows, _ := within.LastingRows(lookedAt, func(_ int, said dates.Day, _ bool) float32 { return float32(said) })
@@ -52,16 +54,6 @@ func (f *Filter) Doubts(most int) []Doubt {
 		}
 	}
 	return doubts
-}
-
-// lastingScopes returns the projects of the latest records.
-func (f *Filter) lastingScopes() (scopes []string) {
-	for p := range f.Passages(archive.IsLedger) {
-		if r := p.Record; r != nil && r.Lasts() && r.Project != "" && !slices.Contains(scopes, r.Project) {
-			scopes = append(scopes, r.Project)
-		}
-	}
-	return scopes
 }
 
 func (f *Filter) laterOrRival(hit recall.Hit) []recall.Hit {

@@ -37,7 +37,7 @@ func checkLog(st *store.Store) string { return filepath.Join(st.State.ReportsDir
 
 // CheckReports returns those of the latest replies that failed a check, the latest first.
 func CheckReports(st *store.Store, limit int) ([]CheckReport, error) {
-	return ringlog.Latest(checkLog(st), limit, func(CheckReport) bool { return true })
+	return ringlog.Latest[CheckReport](checkLog(st), limit, nil)
 }
 
 // check runs outside the session's lock, since a command may take long. It asks for a repair only when it has

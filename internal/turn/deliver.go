@@ -17,7 +17,7 @@ func (t *turn) deliver() error {
 	for _, item := range t.brief.Items {
 		shown = append(shown, item.Shown...)
 	}
-	offers := slices.Concat(t.lessons, t.changing, t.answerOffers())
+	offers := slices.Concat(because(AsLesson, t.lessons), because(AsChanging, t.changing), t.answerOffers())
 	markRepeats(offers, shown)
 
 	message := protocol.Message{Language: cmp.Or(t.language, settings.Language, "en")}
@@ -43,7 +43,7 @@ func (t *turn) deliver() error {
 	if owed {
 		s.Owed = ""
 	}
-	if t.question == "" {
+	if t.question == "" && (t.brief.Text == "" || t.Session == "") {
 		return nil
 	}
 	return t.explain(offers)
@@ -70,7 +70,7 @@ func (t *turn) answerOffers() (offers []offer) {
 			offers = append(offers, o)
 		}
 	}
-	return append(offers, t.pinned...)
+	return append(offers, because(AsPinned, t.pinned)...)
 }
 
 const alreadyShown = "already shown"

@@ -1,10 +1,13 @@
 package turn
 
 import (
+	"cmp"
 	"math"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"memfs/archive"
 	"memfs/internal/ringlog"
@@ -15,12 +18,20 @@ import (
 )
 
 // largestReport bounds each of the logs of reports.
-const largestReport = 512 << 10
+const largestReport = 4 << 20
 
 // An Explanation says why a prompt got what it got.
 type Explanation struct {
 	Time    string `json:"time"`
 	Session string `json:"session"`
+	// Turn is the prompt's id. It is empty for the start of a session, and for a tool's failure.
+	Turn string `json:"turn,omitempty"`
+	// Prompt is the start of its words, unless capture is off. IsAcknowledgement says that they ask for nothing.
+	Prompt            string `json:"prompt,omitempty"`
+	IsAcknowledgement bool   `json:"acknowledgement,omitempty"`
+	// Brief has the items of a brief that was given. IsStart is set if it came with no prompt.
+	Brief   []ExplainedItem `json:"brief,omitempty"`
+	IsStart bool            `json:"start,omitempty"`
 	// Parts are those of the prompt that the gate looked at, the most convincing first.
 	Parts []ExplainedPart `json:"parts"`
 	// Items are what was offered for the block.
@@ -64,6 +75,9 @@ type ExplainedItem struct {
 	Text string `json:"text"`
 	// Cut is why it was left out all the same, or "".
 	Cut string `json:"cut"`
+	// Why is one of the reasons for an offer or, in a brief, the section. Words are those that matched the prompt's.
+	Why   string   `json:"why,omitempty"`
+	Words []string `json:"words,omitempty"`
 }
 
 const explainedText = 160
@@ -72,6 +86,15 @@ func (t *turn) explain(offers []offer) error {
 	e := Explanation{
 		Time: t.store.Timestamp(), Session: t.session.ID, Judge: t.judgeFailure, Tokens: protocol.Tokens(t.response.Context),
 		Parts: []ExplainedPart{}, Items: []ExplainedItem{},
+	}
+	if e.IsStart = t.question == ""; t.Kind == Prompted {
+		e.Turn, e.IsAcknowledgement = t.session.LastPrompt, recall.IsAcknowledgement(t.question)
+	}
+	if t.keeps {
+		e.Prompt = text.Cut(t.question, 2*explainedText)
+	}
+	for _, item := range t.brief.Items {
+		e.Brief = append(e.Brief, ExplainedItem{ID: cmp.Or(append(item.Sources, item.ID)...), Text: text.Cut(item.Text, explainedText), Why: item.Section})
 	}
 	for i, v := range t.answers.Verdicts {
 		part := ExplainedPart{Gate: math.Round(v.Gate*100) / 100, Open: v.Open(), Candidates: []ExplainedCandidate{}}
@@ -88,7 +111,11 @@ func (t *turn) explain(offers []offer) error {
 		e.Parts = append(e.Parts, part)
 	}
 	for _, o := range offers {
-		e.Items = append(e.Items, ExplainedItem{o.ID, text.Cut(o.Text, explainedText), o.cut})
+		item := ExplainedItem{ID: o.ID, Text: text.Cut(o.Text, explainedText), Cut: o.cut, Why: o.why}
+		if t.keeps {
+			item.Words = o.matched
+		}
+		e.Items = append(e.Items, item)
 	}
 	e.Milliseconds = float64(time.Since(t.started).Microseconds()) / 1000
 	return ringlog.Append(explanationLog(t.store), archive.Encode(e), largestReport)
@@ -97,9 +124,12 @@ func (t *turn) explain(offers []offer) error {
 func explanationLog(st *store.Store) string { return filepath.Join(st.State.ReportsDir(), "log") }
 
 // Explanations returns those of recent prompts, the latest first, in the sessions whose id starts as given.
-func Explanations(st *store.Store, session string, limit int) ([]Explanation, error) {
+// withStarts adds those of the briefs that came with no prompt.
+func Explanations(st *store.Store, session string, limit int, withStarts bool) ([]Explanation, error) {
 	const shortestPrefix = 8
-	return ringlog.Latest(explanationLog(st), limit, func(e Explanation) bool {
-		return session == "" || e.Session == session || len(session) >= shortestPrefix && strings.HasPrefix(e.Session, session)
+	return ringlog.Latest[Explanation](explanationLog(st), limit, func(row []byte) bool {
+		its := gjson.GetBytes(row, "session").Str
+		isIn := session == "" || its == session || len(session) >= shortestPrefix && strings.HasPrefix(its, session)
+		return isIn && (withStarts || !gjson.GetBytes(row, "start").Bool())
 	})
 }

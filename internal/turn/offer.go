@@ -22,6 +22,27 @@ type offer struct {
 	isItsRecords bool
 	// cut is why it was left out, if it was.
 	cut string
+	// why is its reason, and matched are its words that the prompt has too.
+	why     string
+	matched []string
+}
+
+// The reasons for an offer.
+const (
+	AsAnswer = "answer"
+	// AsLater is that of a later statement on the subject of an answer.
+	AsLater = "later"
+	// AsChanging is that of a record which the prompt may change.
+	AsChanging = "changing"
+	AsLesson   = "lesson"
+	AsPinned   = "pinned"
+)
+
+func because(why string, offers []offer) []offer {
+	for i := range offers {
+		offers[i].why = why
+	}
+	return offers
 }
 
 // isAmong reports whether some ids have the offer's passage, or all the records that it consists of.
@@ -53,7 +74,9 @@ func offersOf(hit recall.Hit, label string) (offers []offer) {
 		offers = append(offers, offerOf(part, label))
 		rest.Text = strings.TrimSpace(strings.Replace(rest.Text, r.Quote, "…", 1))
 	}
-	return append(offers, offerOf(rest, label))
+	offers = append(offers, offerOf(rest, label))
+	offers[len(offers)-1].matched = hit.Matched()
+	return offers
 }
 
 func offerOf(hit recall.Hit, label string) offer {
@@ -61,7 +84,10 @@ func offerOf(hit recall.Hit, label string) offer {
 	if item.More = hit.More; hit.Under != "" {
 		item.Text = hit.Under + "\n" + hit.Text
 	}
-	o := offer{Item: item, passage: &hit.Passage, ids: []string{hit.ID}}
+	o := offer{Item: item, passage: &hit.Passage, ids: []string{hit.ID}, why: AsAnswer}
+	if hit.Follows != "" {
+		o.why = AsLater
+	}
 	for _, r := range hit.Records {
 		o.ids = append(o.ids, r.ID)
 		o.Conditions = append(o.Conditions, r.Conditions...)

@@ -56,22 +56,22 @@ type Numbered struct {
 	Doc
 }
 
-// KeyedDocs is Keyed without reading any text.
-func (ix *Index) KeyedDocs(key text.Term, limit int) (found []Numbered, err error) {
+// EachDoc visits what the index knows of the same passages as Keyed, without reading any text.
+func (ix *Index) EachDoc(key text.Term, limit int, visit func(number int, d *Doc)) error {
 	numbers, err := ix.Numbers(limit, key)
-	found = make([]Numbered, 0, len(numbers))
 	var chunk Range
 	var docs []Doc
-	for i := 0; i < len(numbers) && err == nil; i++ {
-		number := numbers[i]
+	for _, number := range numbers {
 		if number < chunk.Start || number >= chunk.End {
 			at := ix.chunkNumber(number)
+			if docs, err = ix.Docs(at); err != nil {
+				break
+			}
 			chunk = ix.Range(at)
-			docs, err = ix.Docs(at)
 		}
-		found = append(found, Numbered{number, docs[number-chunk.Start]})
+		visit(number, &docs[number-chunk.Start])
 	}
-	return found, err
+	return err
 }
 
 // EachKeyed visits the passages that carry a key, in no order and without holding them all.

@@ -72,6 +72,8 @@ type Framed struct {
 	archive.Passage
 	// Markup is what stands between the previous passage and this one, masked: headings, a bullet, a table's head.
 	Markup string
+	// Tail is what follows the last passage of a chunk.
+	Tail string
 }
 
 // HeadingLevels returns those of the headings in the markup.
@@ -109,9 +111,24 @@ func (ix *Index) Frame(layout Layout) (framed []Framed, err error) {
 		if at > 0 {
 			from = min(docs[at-1].offset+docs[at-1].size, to)
 		}
-		framed = append(framed, Framed{p, strings.ReplaceAll(secret.Collapse(blanked[from:to]), "\r", "")})
+		next := Framed{Passage: p, Markup: asShown(blanked[from:to])}
+		if at == len(docs)-1 {
+			next.Tail = asShown(blanked[min(int(to+docs[at].size), len(blanked)):])
+		}
+		framed = append(framed, next)
 	}
 	return framed, nil
+}
+
+func asShown(blanked string) string { return strings.ReplaceAll(secret.Collapse(blanked), "\r", "") }
+
+// Widen moves the bounds of a part of a layout out to those of its chunks, which can each be rendered alone.
+func (ix *Index) Widen(layout Layout, from, to int) (int, int) {
+	if from >= to {
+		return from, to
+	}
+	first, last := layout[from], layout[to-1]
+	return from - (first - ix.Range(ix.chunkNumber(first)).Start), to + ix.Range(ix.chunkNumber(last)).End - 1 - last
 }
 
 // Around returns the passages of a file near a line: the last that starts at or before it, and some on each side.

@@ -1,6 +1,6 @@
 //go:build real
 
-// Package browser drives `memfs ui` in Chromium. It needs `chromium` on the PATH, and `npm ci` at the top for axe-core.
+// Package browser drives `memfs ui` in Chromium and Firefox. It needs `chromium` and `firefox-esr` on the PATH, and `npm ci` at the top for axe-core.
 package browser
 
 import (
@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"memfs/test/browser/page"
 )
 
 const today = "2026-12-20T17:00:00+01:00"
@@ -77,6 +79,7 @@ func livedInMemory(t *testing.T) *memory {
 	}
 	m.now = today
 	m.run("consolidate")
+	m.run("trust")
 	return m
 }
 
@@ -127,4 +130,21 @@ func (m *memory) serve() (url string, stop func()) {
 	url, err = bufio.NewReader(out).ReadString('\n')
 	check(m.t, err)
 	return strings.TrimSpace(url), stop
+}
+
+// inBoth runs a test in each browser, on a memory of its own.
+func inBoth(t *testing.T, fill func(*testing.T) *memory, test func(*memory, *page.Page)) {
+	for name, open := range map[string]func(*testing.T, string) *page.Page{"chromium": page.InChromium, "firefox": page.InFirefox} {
+		t.Run(name, func(t *testing.T) {
+			m := fill(t)
+			url, _ := m.serve()
+			test(m, open(t, url))
+		})
+	}
+}
+
+// view opens a memory in Chromium.
+func (m *memory) view() *page.Page {
+	url, _ := m.serve()
+	return page.InChromium(m.t, url)
 }

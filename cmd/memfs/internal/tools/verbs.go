@@ -56,12 +56,16 @@ func recall(ctx context.Context, m *memfs.Memory, a recallArguments) (string, er
 }
 
 func list(ctx context.Context, m *memfs.Memory, a listArguments) (string, error) {
-	records, err := m.List(ctx, memfs.ListOptions{All: a.All, Type: string(a.Type), Tag: a.Tag})
+	page, err := m.Latest(ctx, memfs.ListOptions{All: a.All, Type: string(a.Type), Tag: a.Tag}, memfs.Window{Limit: cmp.Or(a.Limit, 20)})
 	var items []protocol.Item
-	for i := len(records) - 1; i >= 0 && len(items) < cmp.Or(a.Limit, 20); i-- {
-		items = append(items, itemOf(records[i]))
+	for _, r := range page.Items {
+		items = append(items, itemOf(r))
 	}
-	return fmt.Sprintf("%d records, the latest first.\n%s", len(records), block(m, items)), err
+	head := "%d records, the latest first.\n%s"
+	if page.IsRough {
+		head = "About " + head
+	}
+	return fmt.Sprintf(head, page.Total, block(m, items)), err
 }
 
 func view(ctx context.Context, m *memfs.Memory, a named) (string, error) {

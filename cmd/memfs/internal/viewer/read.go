@@ -3,16 +3,20 @@ package viewer
 import (
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf16"
 
 	"memfs"
 	"memfs/internal/advice"
+	"memfs/internal/brief"
 	"memfs/internal/browse"
+	"memfs/internal/host"
+	"memfs/internal/store"
 	"memfs/recall"
 )
 
@@ -24,7 +28,10 @@ const (
 	passagesPerPage = 60
 	promptsPerPage  = 15
 	sessionsPerPage = 8
-	mostHits        = 200
+	turnsPerPage    = 200
+	doubtsPerPage   = 20
+	// mostHits is the length of the one ranking that all pages of a search are cut from.
+	mostHits = 200
 )
 
 type query struct{ url.Values }
@@ -54,19 +61,18 @@ func (s *Server) reads() map[string]func(context.Context, query) (any, error) {
 		"recall":   s.recall,
 		"record":   s.record,
 		"prompts":  s.prompts,
-		"tasks": func(ctx context.Context, q query) (any, error) {
+		"brief":    s.brief,
+		"records":  s.records,
+		"document": s.document,
+		"session":  s.session,
+		"health":   s.health,
+		"review":   func(ctx context.Context, _ query) (any, error) { return s.memory.Review(ctx, doubtsPerPage) },
+		"sessions": func(ctx context.Context, q query) (any, error) {
 			return s.catalog.Sessions(ctx, q.window(sessionsPerPage))
 		},
 		"activity": func(ctx context.Context, q query) (any, error) { return s.catalog.Activity(ctx, q.timelineFilter()) },
 		"timeline": func(ctx context.Context, q query) (any, error) {
 			return s.catalog.Timeline(ctx, q.timelineFilter(), q.Get("until"), q.window(momentsPerPage))
-		},
-		"records": func(ctx context.Context, q query) (any, error) {
-			filter := browse.RecordFilter{Standing: q.Get("standing"), Project: q.Get("project"), Type: q.Get("type")}
-			return s.catalog.Records(ctx, filter, q.window(recordsPerPage))
-		},
-		"document": func(ctx context.Context, q query) (any, error) {
-			return s.catalog.Document(ctx, q.Get("path"), q.number("line"), q.window(passagesPerPage))
 		},
 		"mood": func(ctx context.Context, q query) (any, error) {
 			const steps, mostDays = 336, 90
@@ -76,15 +82,75 @@ func (s *Server) reads() map[string]func(context.Context, query) (any, error) {
 }
 
 func (s *Server) overview(ctx context.Context, _ query) (any, error) {
-	activity, err := s.catalog.Activity(ctx, browse.TimelineFilter{})
+	projects, err := s.memory.Projects(ctx)
 	if err != nil {
 		return nil, err
 	}
-	status, err := s.memory.Status()
+	names := []string{}
+	for _, p := range projects {
+		names = append(names, p.Name)
+	}
+	status, statusErr := s.memory.Status()
+	prompts, err := s.memory.Given("", 1)
 	return map[string]any{
-		"name": filepath.Base(s.dir), "files": status.Files, "passages": status.Passages, "projects": activity.Projects,
+		"name": filepath.Base(s.dir), "files": status.Files, "passages": status.Passages, "projects": names,
 		"types": memfs.Types(), "today": s.memory.Now().Format(time.DateOnly), "judge": s.memory.JudgeEnabled(),
+		"connected": len(prompts) > 0 || slices.ContainsFunc(host.All(), (*host.Host).IsInstalled),
+	}, errors.Join(statusErr, err)
+}
+
+// A briefItem is a line of the brief, with its record if it is one.
+type briefItem struct {
+	brief.Item
+	Record *memfs.Record `json:"record,omitempty"`
+}
+
+func (s *Server) brief(ctx context.Context, q query) (any, error) {
+	const mostLeft = 40
+	b, err := s.memory.BriefOf(ctx, q.Get("project"))
+	if err != nil {
+		return nil, err
+	}
+	var given, left []briefItem
+	err = s.store.Read(ctx, store.Complete, store.Person, func(f *store.Filter) error {
+		given, left = withRecords(f, b.Items), withRecords(f, b.Left[:min(len(b.Left), mostLeft)])
+		return nil
+	})
+	return map[string]any{
+		"items": given, "left": left, "omitted": b.Omitted, "tokens": b.Tokens, "budget": s.memory.Settings.StandingTokens,
+		"text": strings.TrimSpace(b.Rules + "\n" + b.Text),
 	}, err
+}
+
+func withRecords(f *store.Filter, items []brief.Item) []briefItem {
+	all := make([]briefItem, len(items))
+	for i, item := range items {
+		if all[i].Item = item; item.Sources == nil {
+			if r, ok := f.Record(item.ID); ok {
+				all[i].Record = &r
+			}
+		}
+	}
+	return all
+}
+
+// globalScope is how a page names the scope of what belongs to no project.
+const globalScope = "*"
+
+func (q query) listOptions() memfs.ListOptions {
+	project := q.Get("project")
+	return memfs.ListOptions{
+		All: true, Standing: q.Get("standing"), Type: q.Get("type"), Words: strings.TrimSpace(q.Get("q")),
+		Project: strings.TrimPrefix(project, globalScope), Alone: project != "",
+	}
+}
+
+func (s *Server) records(ctx context.Context, q query) (any, error) {
+	w := q.window(recordsPerPage)
+	if q.Has("every") {
+		w = browse.Window{Limit: mostAtOnce}
+	}
+	return s.memory.Latest(ctx, q.listOptions(), w)
 }
 
 // A shownHit is a hit with its matches and the reasons for its rank.
@@ -92,6 +158,7 @@ type shownHit struct {
 	memfs.Hit
 	// Matches are ranges of Text as JavaScript counts them.
 	Matches  [][2]int       `json:"matches"`
+	Words    []string       `json:"words"`
 	Features []recall.Share `json:"features"`
 }
 
@@ -104,16 +171,22 @@ func show(hits []memfs.Hit) []shownHit {
 			matches = append(matches, [2]int{units(mark.Start), units(mark.End)})
 		}
 		shares, _ := recall.DefaultModel().Shares(hit)
-		shown = append(shown, shownHit{hit, matches, shares})
+		shown = append(shown, shownHit{hit, matches, hit.Matched(), shares})
 	}
 	return shown
 }
 
 func (s *Server) search(ctx context.Context, q query) (any, error) {
-	w := q.window(hitsPerPage)
-	result, err := s.memory.Search(ctx, q.Get("q"), memfs.SearchOptions{Limit: min(w.From+w.Limit+1, mostHits), Project: q.Get("project"), Retired: q.Get("retired") != ""})
-	page := browse.PageOf(result.Hits, w)
-	return browse.Page[shownHit]{Items: show(page.Items), Next: page.Next}, err
+	options := memfs.SearchOptions{Limit: mostHits, Project: q.Get("project"), Retired: q.Get("retired") != ""}
+	if date := q.Get("asof"); date != "" {
+		var err error
+		if options.AsOf, err = s.memory.ParseDay(date); err != nil {
+			return nil, advice.Errorf("write it as year-month-day", "%q is not a date", date)
+		}
+	}
+	result, err := s.memory.Search(ctx, q.Get("q"), options)
+	page := browse.PageOf(result.Hits, q.window(hitsPerPage))
+	return map[string]any{"items": show(page.Items), "next": page.Next, "total": len(result.Hits)}, err
 }
 
 func (s *Server) recall(ctx context.Context, q query) (any, error) {
@@ -129,31 +202,6 @@ func (s *Server) record(ctx context.Context, q query) (any, error) {
 
 func (s *Server) prompts(_ context.Context, q query) (any, error) {
 	w := q.window(promptsPerPage)
-	explanations, err := s.memory.Explain("", w.From+w.Limit+1)
+	explanations, err := s.memory.Given("", w.From+w.Limit+1)
 	return browse.PageOf(explanations, w), err
-}
-
-// health opens the memory afresh, as a hook would, and so sees the machine config as it is now.
-func (s *Server) health(r *http.Request) (any, error) {
-	const mostChecks = 10
-	m, err := memfs.Open(s.dir)
-	if err != nil {
-		return nil, err
-	}
-	defer m.Close()
-	findings := m.Doctor(r.Context())
-	status, statusErr := m.Status()
-	judge, judgeErr := m.JudgeStatus()
-	checks, checksErr := m.CheckLog(mostChecks)
-	s.mutex.Lock()
-	writers, err := s.catalog.Writers(r.Context())
-	s.mutex.Unlock()
-	if err := errors.Join(statusErr, judgeErr, checksErr, err); err != nil {
-		findings = append(findings, advice.FindingOf("state", err))
-	}
-	const findingsPerPage = 50
-	return map[string]any{
-		"findings": browse.PageOf(findings, query{r.URL.Query()}.window(findingsPerPage)), "stats": status.Stats, "writers": writers,
-		"judge": judge, "checks": checks,
-	}, nil
 }

@@ -1,8 +1,7 @@
 // Package viewer serves the pages of `memfs ui`, and the JSON that they ask for.
 //
 // It holds no memory logic: a request is a verb of package memfs, or a page of package browse.
-// guard.go decides who may ask, read.go and
-// change.go hold the requests, and web/ is the page, served as it is written.
+// guard.go decides who may ask; read.go, documents.go, health.go and change.go hold the requests; and web/ is the page, served as it is written.
 package viewer
 
 import (
@@ -41,9 +40,12 @@ type Server struct {
 	catalog *browse.Catalog
 	// writing keeps changes in the order in which they were asked for.
 	writing sync.Mutex
-	// shown is the last purge that a page was shown, and shownID its subject. writing guards both.
-	shown   memfs.Purged
-	shownID string
+	// shown is the last purge that a page was shown, and shownFor its subject. writing guards these and the receipts.
+	shown    memfs.Purged
+	shownFor string
+	// receipts are those of the latest changes, by the number that a page was given for Undo.
+	receipts map[int]memfs.Receipt
+	changed  int
 }
 
 // Listen takes a free port on 127.0.0.1. The Memory is the server's until Serve returns.
@@ -59,7 +61,7 @@ func Listen(m *memfs.Memory) (*Server, error) {
 	}
 	return &Server{
 		listener: listener, guard: newGuard(listener.Addr().(*net.TCPAddr).Port), changes: newChanges(),
-		dir: m.Dir(), memory: m, store: st, catalog: browse.New(st),
+		dir: m.Dir(), memory: m, store: st, catalog: browse.New(st), receipts: map[int]memfs.Receipt{},
 	}, nil
 }
 
@@ -118,7 +120,7 @@ func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /", serveFile)
 	mux.Handle("GET /api/changes", answer(s.changes.wait))
-	mux.Handle("GET /api/health", answer(s.health))
+	mux.Handle("GET /api/doctor", answer(s.doctor))
 	for name, read := range s.reads() {
 		mux.Handle("GET /api/"+name, answer(func(r *http.Request) (any, error) {
 			s.mutex.Lock()

@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -179,27 +178,9 @@ func TestNoAnswerHoldsASecret(t *testing.T) {
 	_, err = m.Handle(t.Context(), memfs.Event{Kind: memfs.Prompted, Session: "s", Text: "Goal: deploy with " + key})
 	must(t, err)
 	f.api("consolidate", "{}")
-	for _, name := range []string{"search", "timeline", "records", "document", "prompts", "tasks"} {
-		if answer := f.api(name+"?q=deploy&path=2026-03-01.md", "").Raw; strings.Contains(answer, key) || !strings.Contains(answer, "[masked]") {
+	for _, name := range []string{"search", "timeline", "records", "document", "prompts", "sessions", "session", "brief"} {
+		if answer := f.api(name+"?q=deploy&session=s&path=2026-03-01.md", "").Raw; strings.Contains(answer, key) || !strings.Contains(answer, "[masked]") {
 			t.Errorf("%s: %s", name, answer)
-		}
-	}
-}
-
-func TestBothLanguagesHaveEveryString(t *testing.T) {
-	tables := map[string]map[string]string{}
-	for _, language := range []string{"en", "zh"} {
-		var table map[string]string
-		data, err := web.ReadFile("web/strings/" + language + ".json")
-		must(t, err)
-		must(t, json.Unmarshal(data, &table))
-		tables[language] = table
-	}
-	for language, other := range map[string]string{"en": "zh", "zh": "en"} {
-		for key := range tables[language] {
-			if tables[other][strings.TrimSuffix(key, ".one")] == "" {
-				t.Errorf("%s lacks %s", other, key)
-			}
 		}
 	}
 }

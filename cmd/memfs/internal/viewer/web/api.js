@@ -1,6 +1,6 @@
 // Requests to the server.
 
-import { t } from "./language.js";
+import { said, t } from "./language.js";
 
 /** A failure, with the server's word on how to mend it. */
 export class Failure extends Error {
@@ -21,7 +21,7 @@ async function request(url, options) {
   });
   if (response.status === 401 || response.status === 403) throw new Failure(t("refused"), t("offline.hint"));
   const body = await response.json();
-  if (!response.ok) throw new Failure(body.error, body.hint);
+  if (!response.ok) throw new Failure(said(body.error), said(body.hint ?? ""));
   return body;
 }
 

@@ -7,28 +7,33 @@ import { byId, h, redraw } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { language, loadLanguage, t } from "./language.js";
 import { follow } from "./live.js";
-import { pane, paneFrame } from "./pane.js";
-import { problem } from "./parts.js";
+import { pane, paneFrame, reveal } from "./pane.js";
+import { knowProjects, problem } from "./parts.js";
 import { applyTheme } from "./preferences.js";
 import { currentRoute, href, noPane } from "./route.js";
 import { side } from "./side.js";
+import { brief } from "./views/brief.js";
 import { health } from "./views/health.js";
 import { mood } from "./views/mood.js";
 import { prompts } from "./views/prompts.js";
 import { records } from "./views/records.js";
+import { review } from "./views/review.js";
 import { search, searchBox, syncSearchBox } from "./views/search.js";
-import { tasks } from "./views/tasks.js";
+import { session } from "./views/session.js";
+import { sessions } from "./views/sessions.js";
 import { timeline } from "./views/timeline.js";
 
 /** @type {Map<string, (context: Context) => Promise<HTMLElement>>} */
-const views = new Map(Object.entries({ search, timeline, records, prompts, tasks, mood, health }));
-const names = [...views.keys()];
+const views = new Map(Object.entries({ brief, search, review, records, sessions, timeline, prompts, mood, health, session }));
+const names = [...views.keys()].filter((name) => name !== "session");
 
 /** @type {Overview | undefined} */
 let overview;
 /** @type {Promise<Overview>} */
 let overviewLoaded;
 let connected = true;
+/** Is set once the view has been scrolled to where it belongs. */
+let placed = false;
 /** The addresses that the parts of the page were last drawn for. */
 const drawn = { head: "", view: "", pane: "" };
 /** @type {Map<HTMLElement, AbortController>} */
@@ -78,7 +83,7 @@ function drawHead(name) {
 async function drawPane(again) {
   const container = byId("pane");
   const { params } = currentRoute();
-  const address = params.id || params.path ? href({}) : "";
+  const address = params.id || params.link || params.path ? href({}) : "";
   const before = drawn.pane;
   if (address === before && !again) return;
   drawn.pane = address;
@@ -93,7 +98,7 @@ async function drawPane(again) {
   const scrolled = container.querySelector(".reader")?.getAttribute("data-key");
   if (!(await load(container, pane, (error) => paneFrame("", problem(error))))) return;
   const isNew = scrolled !== container.querySelector(".reader")?.getAttribute("data-key");
-  if (isNew || address !== before) container.querySelector(".picked")?.scrollIntoView({ block: isNew ? "center" : "nearest" });
+  if (isNew || address !== before) reveal(container, isNew ? "center" : "nearest");
   if (address !== before && !container.contains(document.activeElement) && !document.querySelector("dialog[open]")) container.focus();
 }
 
@@ -101,21 +106,30 @@ async function drawPane(again) {
 async function draw(again) {
   const { name } = currentRoute();
   const view = views.get(name);
-  if (!view) return location.replace("#/search");
+  if (!view) return location.replace("#/brief");
   const address = href(noPane);
   const moved = address !== drawn.view;
   drawn.view = address;
+  placed &&= !moved;
   drawSide();
   drawHead(name);
   syncSearchBox();
   const paneDrawn = drawPane(again);
   markOpened();
-  if ((moved || again) && (await load(byId("view"), view, problem)) && moved) byId("main").scrollTo(0, 0);
+  if ((moved || again) && (await load(byId("view"), view, problem))) {
+    // The entry of the history knows where it was left, after a reload or the back button.
+    if (!placed) byId("main").scrollTo(0, history.state?.top ?? 0);
+    placed = true;
+    if (document.activeElement?.matches("body, main, nav a")) /** @type {HTMLElement | null} */ (document.querySelector(".doubt"))?.focus({ preventScroll: true });
+  }
   await paneDrawn;
 }
 
 async function reload() {
-  overviewLoaded = get("overview");
+  overviewLoaded = get("overview").then((/** @type {Overview} */ known) => {
+    knowProjects(known.projects);
+    return known;
+  });
   const drawing = draw(true);
   overview = await overviewLoaded.catch(() => overview); // the view shows the failure
   drawSide();
@@ -123,12 +137,13 @@ async function reload() {
 }
 
 // The cookie stands for the token from now on, which keeps it out of bookmarks and screenshots.
-history.replaceState(null, "", `/${location.hash}`);
+history.replaceState(history.state, "", `/${location.hash}`);
 applyTheme();
 await loadLanguage();
 listenToKeys(names);
 addEventListener("hashchange", () => draw(false));
 addEventListener("refresh", reload);
+byId("main").addEventListener("scrollend", () => placed && history.replaceState({ top: byId("main").scrollTop }, ""));
 await reload();
 follow(reload, (now) => {
   connected = now;

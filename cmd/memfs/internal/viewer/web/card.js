@@ -1,34 +1,19 @@
 // A record or passage with its history and all that can be done to it.
 
-/** @import { Inspection, Passage, Step } from "./types.js" */
+/** @import { Inspection, Passage, Step, Subject } from "./types.js" */
 
-import { change, purge, write } from "./actions.js";
+import { change, purge } from "./actions.js";
+import { button, steering } from "./buttons.js";
 import { h } from "./dom.js";
 import { formatTime, t, term } from "./language.js";
 import { meta, projectName, recordBadges } from "./parts.js";
 import { hrefOf } from "./route.js";
 
-/**
- * @param {string} verb
- * @param {string} id
- * @param {() => unknown} click
- */
-function button(verb, id, click = () => change(verb, { id }), look = "") {
-  // An action and its opposite share a key, so the focus stays on the button when one replaces the other.
-  const key = { unpin: "pin", restore: "forget" }[verb] ?? verb;
-  return h("button", { type: "button", class: `button ${look}`, "data-action": verb, "data-key": `${key} ${id}`, click }, t(`action.${verb}`));
-}
-
-/** @param {{id: string, quote: string, status: string, type?: string, pinned?: boolean}} subject */
+/** @param {Subject & {status: string, type?: string}} subject */
 function buttons(subject) {
-  const { id, status, type, pinned } = subject;
-  const whileActive = [
-    type === "proposal" && button("accept", id, undefined, "solid"),
-    button("correct", id, () => write("correct", subject)),
-    button(pinned ? "unpin" : "pin", id),
-    button("forget", id),
-  ];
-  return h("div", { class: "buttons" }, status === "active" ? whileActive : status && button("restore", id), button("purge", id, () => purge(id), "danger"));
+  const { id, status, type } = subject;
+  const whileActive = [type === "proposal" && button("accept", id, undefined, "solid"), ...steering(subject)];
+  return h("div", { class: "buttons" }, status === "active" ? whileActive : status && button("restore", id), button("purge", id, () => purge({ ids: [id] }), "danger"));
 }
 
 /** @param {Step} step */
@@ -42,15 +27,19 @@ function historyStep({ time, what, other, other_quote: quote, outward, undone })
   );
 }
 
-/** @param {Inspection} record */
-function conflict({ id, conflicts = [], history }) {
-  const rival = (/** @type {string} */ other) => h("p", {}, h("a", { href: hrefOf({ id: other }) }, history.find((step) => step.other === other)?.other_quote ?? other));
+/**
+ * Each side has its own button, beside its own words.
+ * @param {Inspection} record
+ */
+function conflict({ id, quote, conflicts = [], history }) {
+  const side = (/** @type {string} */ own, /** @type {string} */ words) => h("div", { class: "rival" }, h("a", { href: hrefOf({ id: own }) }, words), button("settle", own));
   return h(
     "div",
     { class: "conflict" },
     h("strong", {}, t("conflict.title")),
-    conflicts.map(rival),
-    h("div", { class: "buttons" }, button("settle", id), button("both", id, () => change("settle", { id, both: true }))),
+    side(id, quote),
+    conflicts.map((other) => side(other, history.find((step) => step.other === other)?.other_quote ?? other)),
+    h("div", { class: "buttons" }, button("both", id, () => change("both", id))),
   );
 }
 
@@ -69,8 +58,8 @@ export function recordCard(record) {
 }
 
 /** @param {Passage} passage */
-export function passageCard({ id, text, role, records }) {
+export function passageCard({ id, text, role, records, project }) {
   // A tool's output is never recalled, so there is nothing to steer.
   const status = role === "tool" || records?.some((record) => record.status !== "active") ? "" : "active";
-  return h("article", { class: "subject" }, meta(t("passage.whole"), h("code", {}, id)), buttons({ id, quote: text, status }));
+  return h("article", { class: "subject" }, meta(t("passage.whole"), h("code", {}, id)), h("p", { class: "quote text" }, text), buttons({ id, quote: text, status, project }));
 }

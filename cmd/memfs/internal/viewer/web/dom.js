@@ -56,17 +56,18 @@ export function redraw(container, next) {
     old,
     twin: next.querySelector(`[data-key="${CSS.escape(old.getAttribute("data-key") ?? "")}"]`),
     top: old.scrollTop,
+    left: old.scrollLeft,
     focused: old === document.activeElement,
   }));
   for (const { old, twin } of keyed) {
-    if (old instanceof HTMLDetailsElement && twin instanceof HTMLDetailsElement) twin.open = old.open;
+    if (old instanceof HTMLDetailsElement && twin instanceof HTMLDetailsElement) twin.open ||= old.open;
   }
   if (container.firstElementChild?.isEqualNode(next)) return;
   const hadFocus = container.contains(document.activeElement);
   container.replaceChildren(next);
   if (hadFocus) /** @type {HTMLElement | null} */ (container.closest("[tabindex]"))?.focus({ preventScroll: true });
-  for (const { twin, top, focused } of keyed) {
-    if (twin) twin.scrollTop = top;
+  for (const { twin, top, left, focused } of keyed) {
+    twin?.scrollTo(left, top);
     if (focused && twin instanceof HTMLElement) twin.focus({ preventScroll: true });
   }
 }

@@ -7,9 +7,34 @@ export let language = "en";
 /** @type {Map<string, string>} */
 let strings = new Map();
 
+/** @type {[RegExp, string][]} What the server says, with its translation. The longest come first. */
+let messages = [];
+
+/** @type {(name: string) => Promise<[string, string][]>} */
+const table = async (name) => Object.entries(await (await fetch(`strings/${name}.json`)).json());
+
+/**
+ * Turns one of Go's formats into a pattern with a group for each value.
+ * @param {string} format
+ */
+function patternOf(format) {
+  const source = format.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/%(\\\.\d)?[a-z]/g, "(.+?)");
+  return new RegExp(source.replace(/^\(/, "^(").replace(/\)$/, (end) => (format.endsWith(")") ? end : ")$")), "s");
+}
+
+/**
+ * Translates a message of the server's, which may be several joined.
+ * @param {string} message
+ */
+export function said(message) {
+  return messages.reduce((text, [pattern, translation]) => text.replace(pattern, translation), message);
+}
+
 export async function loadLanguage() {
   language = (preference("language") ?? navigator.language).startsWith("zh") ? "zh" : "en";
-  strings = new Map(Object.entries(await (await fetch(`strings/${language}.json`)).json()));
+  const [own, servers] = await Promise.all([table(language), language === "zh" ? table("zh.server") : []]);
+  strings = new Map(own);
+  messages = servers.sort(([a], [b]) => b.length - a.length).map(([format, translation]) => [patternOf(format), translation]);
   document.documentElement.lang = language === "zh" ? "zh-Hans" : "en";
 }
 

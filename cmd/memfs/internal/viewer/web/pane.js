@@ -1,4 +1,4 @@
-// The pane beside a list: a file at a line, and the records that are quoted there.
+// The pane beside a list: a passage in its file, and the records that are quoted from it.
 
 /** @import { Context, FilePage, Inspection } from "./types.js" */
 
@@ -30,23 +30,34 @@ export function paneFrame(path, ...children) {
   );
 }
 
+/** @param {Inspection} record */
+const hasFile = ({ path, origin }) => Boolean(path) && origin !== "skill" && !path?.startsWith("records/");
+
 /** @param {Context} context */
 export async function pane({ params, signal }) {
+  const { id = "", link, path, line, at, words } = params;
   /** @type {(id: string) => Promise<Inspection>} */
-  const inspect = (id) => get("record", { id }, signal);
-  const named = params.id ? await inspect(params.id) : undefined;
-  const path = named?.path ?? params.path ?? "";
-  const line = named?.line ?? Number(params.line);
-  /** @type {FilePage | undefined} A remembered record has no file to show, and a skill's is outside the folder. */
-  const page = await get("document", params.at ? { path, from: params.at } : { path, line }, signal).catch((error) => {
-    if (!named) throw error;
-  });
-  const picked = page?.passages.find((p) => p.line <= line && line <= p.end_line);
+  const inspect = (record) => get("record", { id: record }, signal);
+  const named = id && !id.startsWith("p") ? await inspect(id) : undefined;
+  /** @type {FilePage | undefined} */
+  const page = named && !hasFile(named) ? undefined : await get("document", { id, link, path, line, from: at }, signal);
+  const picked = id ? page?.passages[page.picked] : undefined;
   const mostCards = 12;
-  const quoted = [...new Set(picked?.records?.map(({ id }) => id))].slice(0, mostCards);
+  const quoted = [...new Set(picked?.records?.map((record) => record.id))].slice(0, mostCards);
   // One may have been purged since the page was read.
   const records = named ? [named] : (await Promise.allSettled(quoted.map(inspect))).flatMap((r) => (r.status === "fulfilled" ? [r.value] : []));
   const covered = records.length > 0 && picked && records.reduce((rest, { quote }) => rest.replace(quote, ""), picked.text).length < 12;
   const cards = [...records.map(recordCard), ...(!named && picked && !covered ? [passageCard(picked)] : [])];
-  return paneFrame(page ? path : "", page && reader(page, picked), cards.length > 0 && h("div", { class: "subjects", "data-key": `subjects ${params.id} ${line}` }, cards));
+  return paneFrame(page?.path ?? "", page && reader(page, words?.split("\n") ?? []), cards.length > 0 && h("div", { class: "subjects", "data-key": `subjects ${id}` }, cards));
+}
+
+/**
+ * Brings into view the rarest of the marked words, or else the start of the picked passage.
+ * @param {HTMLElement} container
+ * @param {ScrollLogicalPosition} block
+ */
+export function reveal(container, block) {
+  const alike = Map.groupBy(container.querySelectorAll(".reader mark"), (mark) => mark.textContent.toLowerCase());
+  const [rarest] = [...alike.values()].sort((a, b) => a.length - b.length);
+  (rarest?.[0] ?? container.querySelector("span.picked"))?.scrollIntoView({ block });
 }

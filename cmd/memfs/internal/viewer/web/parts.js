@@ -7,7 +7,6 @@ import { Failure } from "./api.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { formatTime, t, term } from "./language.js";
-import { inline } from "./markdown.js";
 import { go, href, hrefOf, noPane } from "./route.js";
 
 /**
@@ -25,6 +24,7 @@ export function recordBadges(record) {
     record.status !== "active" && badge(term("standing", record.status), "retired"),
     record.pinned && badge(t("standing.pinned"), "good"),
     Boolean(record.conflicts?.length) && badge(t("standing.conflict"), "bad"),
+    record.ended && badge(t("ended"), "retired"),
   ].filter((node) => node instanceof Node);
 }
 
@@ -39,9 +39,40 @@ export function meta(...facts) {
   return h("div", { class: "meta" }, facts.flat(2).map((fact) => (fact && typeof fact === "string" ? h("span", {}, fact) : fact)));
 }
 
-/** @param {string | undefined} project */
+/** @type {string[]} */
+let projects = [];
+
+/** @param {string[]} names All the projects, so that each can be told from the others. */
+export function knowProjects(names) {
+  projects = names;
+}
+
+export const allProjects = () => projects;
+
+/**
+ * Returns as much of the end of a project's name as no other has.
+ * @param {string | undefined} project
+ */
 export function projectName(project) {
-  return project?.split(/[/\\]/).at(-1);
+  const parts = project?.split(/[/\\]/) ?? [];
+  const endings = parts.map((_, i) => parts.slice(-1 - i).join("/"));
+  return endings.find((ending) => !projects.some((other) => other !== project && other.replaceAll("\\", "/").endsWith(`/${ending}`))) ?? project;
+}
+
+/**
+ * Shows what stands between backticks in one of the interface's texts as code.
+ * @param {string} text
+ */
+export function withCode(text) {
+  return text.split("`").map((part, i) => (i % 2 ? h("code", {}, part) : part));
+}
+
+/**
+ * @param {string} session
+ * @param {string} label
+ */
+export function sessionLink(session, label = t("session", { name: session.slice(0, 8) })) {
+  return h("a", { href: `#/session?${new URLSearchParams({ session })}` }, label);
 }
 
 /**
@@ -55,14 +86,9 @@ export function placeName({ path, line }) {
   return line ? `${path}:${line}` : path;
 }
 
-/**
- * Shows the start of a text inside a link, which can hold no other.
- * @param {string} text
- */
+/** @param {string} text */
 export function preview(text) {
-  const nodes = h("p", { class: "text" }, inline(text.slice(0, 1200)));
-  for (const link of nodes.querySelectorAll("a")) link.replaceWith(...link.childNodes);
-  return nodes;
+  return h("p", { class: "text" }, text.slice(0, 1200));
 }
 
 /** @param {Hit} hit */
@@ -72,7 +98,7 @@ export function whereAndWhen(hit) {
 
 /**
  * Returns a link that opens a passage or record in the pane.
- * @param {{id: string, path?: string, line?: number}} target
+ * @param {{id: string, path?: string, line?: number, words?: string[] | null}} target
  * @param {Child[]} children
  */
 export function opener(target, ...children) {
@@ -85,16 +111,24 @@ export function opener(target, ...children) {
  * @param {string[]} values
  * @param {(value: string) => string} label
  */
-export function filter(name, value, values, label = (text) => text) {
+export function filter(name, value, values, label = (text) => text, none = t(`filter.${name}.all`)) {
   const options = [...new Set([...values, ...(value ? [value] : [])])].map((each) => h("option", { value: each, selected: each === value }, label(each)));
   /** @type {HTMLSelectElement} */
   const select = h(
     "select",
     { name, "aria-label": t(`filter.${name}`), "data-key": `filter ${name}`, change: () => go({ [name]: select.value, pages: "", ...noPane }) },
-    h("option", { value: "" }, t(`filter.${name}.all`)),
+    h("option", { value: "" }, none),
     options,
   );
   return select;
+}
+
+/**
+ * @param {string | undefined} project
+ * @param {{none?: string, global?: boolean}} options What no project is called, and whether what is global can be chosen alone.
+ */
+export function projectFilter(project, { none, global } = {}) {
+  return filter("project", project, global ? ["*", ...projects] : projects, (name) => (name === "*" ? t("global") : (projectName(name) ?? name)), none);
 }
 
 /**
@@ -131,13 +165,13 @@ export function pager(params, next) {
  * @param {string} key Of a title, with its advice at key.hint.
  */
 export function empty(view, key) {
-  return h("div", { class: "empty" }, icon(view), h("h2", {}, t(key)), h("p", {}, inline(t(`${key}.hint`))));
+  return h("div", { class: "empty" }, icon(view), h("h2", {}, t(key)), h("p", {}, withCode(t(`${key}.hint`))));
 }
 
 /** @param {unknown} error */
 export function problem(error) {
   const hint = error instanceof Failure && error.hint;
-  return h("div", { class: "problem", role: "alert" }, h("strong", {}, error instanceof Error ? error.message : String(error)), hint && h("p", {}, inline(hint)));
+  return h("div", { class: "problem", role: "alert" }, h("strong", {}, error instanceof Error ? error.message : String(error)), hint && h("p", {}, withCode(hint)));
 }
 
 /**

@@ -1,11 +1,11 @@
-// All that is shown follows from the address, such as #/search?q=kiln&path=diary.md&line=7.
+// All that is shown follows from the address, such as #/search?q=kiln&id=p28ba01ee2fed.
 
 /** The parameters that belong to the pane, closed. */
-export const noPane = { id: "", path: "", line: "", at: "" };
+export const noPane = { id: "", link: "", path: "", line: "", at: "", words: "" };
 
 export function currentRoute() {
   const [name, query] = location.hash.replace(/^#\/?/, "").split("?");
-  return { name: name || "search", params: Object.fromEntries(new URLSearchParams(query)) };
+  return { name: name || "brief", params: Object.fromEntries(new URLSearchParams(query)) };
 }
 
 /**
@@ -33,11 +33,11 @@ export function amend(changes) {
 }
 
 /**
- * Returns the address that opens a passage in its file, or a record.
- * @param {{id: string, path?: string, line?: number}} target
+ * Returns the address that opens a passage or a record. Its place only tells equal passages apart.
+ * @param {{id: string, path?: string, line?: number, words?: string[] | null}} target
  */
-export function hrefOf({ id, path, line }) {
-  return href(path && line && id.startsWith("p") ? { ...noPane, path, line } : { ...noPane, id });
+export function hrefOf({ id, path = "", line = 0, words }) {
+  return href({ ...noPane, id, words: words?.join("\n") ?? "", ...(id.startsWith("p") && line > 0 ? { path, line } : {}) });
 }
 
 /**

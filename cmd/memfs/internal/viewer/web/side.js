@@ -33,7 +33,7 @@ function control(name, click, content) {
  */
 export function side(views, current, overview, connected) {
   const link = (/** @type {string} */ name) =>
-    h("a", { href: `#/${name}`, "aria-current": name === current && "page", "data-key": name }, icon(name), h("span", {}, t(`view.${name}`)));
+    h("a", { href: `#/${name}`, "aria-current": (name === current || name === `${current}s`) && "page", title: t(`view.${name}`), "data-key": name }, icon(name), h("span", {}, t(`view.${name}`)));
   return h(
     "div",
     { class: "side" },

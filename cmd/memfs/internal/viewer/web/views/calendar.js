@@ -66,6 +66,6 @@ export function calendar(counts, today, chosen) {
       turn("previous", active.findLast((day) => day < days[0])),
       turn("next", active.find((day) => day > days[span - 1])),
     ),
-    h("div", { class: "year", tabindex: shown.length ? undefined : 0, keydown: walk }, h("div", { class: "weeks" }, Array.from({ length: weeks }, (_, n) => week(n)))),
+    h("div", { class: "year", "data-key": `year ${days[0]}`, tabindex: shown.length ? undefined : 0, keydown: walk }, h("div", { class: "weeks" }, Array.from({ length: weeks }, (_, n) => week(n)))),
   );
 }

@@ -1,13 +1,12 @@
 // The folder's health, who writes to it, and what the judge has cost.
 
-/** @import { Context, Health } from "../types.js" */
+/** @import { Context, Finding, Health, Page } from "../types.js" */
 /** @import { Child } from "../dom.js" */
 
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { formatBytes, formatTime, language, t, term } from "../language.js";
-import { inline } from "../markdown.js";
-import { badge, figure, meta, pager } from "../parts.js";
+import { formatBytes, formatTime, language, said, t, term } from "../language.js";
+import { badge, figure, meta, pager, problem, withCode } from "../parts.js";
 import { pageStart } from "../route.js";
 
 /**
@@ -17,12 +16,12 @@ import { pageStart } from "../route.js";
 const panel = (name, ...children) => h("section", { class: "card panel" }, h("h2", {}, t(`health.${name}`)), ...children);
 
 /** @param {string} key */
-const note = (key) => h("p", { class: "note" }, inline(t(key)));
+const note = (key) => h("p", { class: "note" }, withCode(t(key)));
 
-/** @param {Health["findings"]["items"][number]} finding */
+/** @param {Finding} finding */
 function findingRow({ level, subject, message, fix }) {
   const tone = { ok: "good", warning: "warn", broken: "bad" }[level];
-  return h("li", {}, badge(term("level", level), tone), h("div", {}, h("strong", {}, term("subject", subject)), " ", message, fix && h("p", { class: "note" }, inline(fix))));
+  return h("li", {}, badge(term("level", level), tone), h("div", {}, h("strong", {}, term("subject", subject)), " ", said(message), fix && h("p", { class: "note" }, withCode(said(fix)))));
 }
 
 /** @param {Health["judge"]} judge */
@@ -32,14 +31,35 @@ function spending({ enabled, calls, spent_usd: spent, daily_calls: mostCalls, da
   return [
     gauge(t("health.judge.spent", { spent: spent.toFixed(4), limit: mostSpent.toFixed(2) }), spent, mostSpent),
     gauge(t("health.judge.calls", { calls, limit: mostCalls }), calls, mostCalls),
-    error && h("p", { class: "problem" }, error),
+    error && h("p", { class: "problem" }, said(error)),
   ];
 }
 
+/** @type {Page<Finding> | undefined} The last findings stay up while the checks run again. */
+let known;
+
+/**
+ * Returns the panel at once, and fills it when the checks are done.
+ * @param {Context} context
+ * @param {Finding[]} failures
+ */
+function findings({ params }, failures) {
+  const list = () => (known ? h("div", {}, h("ul", {}, [...failures, ...known.items].map(findingRow)), pager(params, known.next)) : note("health.running"));
+  const show = (/** @type {HTMLElement} */ content) => document.getElementById("findings")?.replaceChildren(content);
+  get("doctor", { from: pageStart(params) }).then(
+    (page) => {
+      known = page;
+      show(list());
+    },
+    (error) => show(problem(error)),
+  );
+  return panel("findings", h("div", { id: "findings" }, list()));
+}
+
 /** @param {Context} context */
-export async function health({ params, signal }) {
+export async function health(context) {
   /** @type {Health} */
-  const { findings, stats, writers, judge, checks } = await get("health", { from: pageStart(params) }, signal);
+  const { failures, stats, writers, judge, checks } = await get("health", {}, context.signal);
   const writerRows = (writers ?? []).map(({ name, own, files, bytes, last }) =>
     h("li", {}, h("code", {}, name), meta(own && badge(t("health.own"), "good"), t("files", { n: files }), formatBytes(bytes), formatTime(last))),
   );
@@ -55,7 +75,7 @@ export async function health({ params, signal }) {
       figure(t("health.text"), formatBytes(stats.text_bytes)),
       figure(t("health.index"), formatBytes(stats.index_bytes)),
     ),
-    panel("findings", h("ul", {}, findings.items.map(findingRow)), pager(params, findings.next), note("health.hosts")),
+    findings(context, failures),
     panel("writers", writerRows.length ? h("ul", {}, writerRows) : note("health.writers.none")),
     panel("judge", spending(judge)),
     checkRows.length > 0 && panel("checks", h("ul", {}, checkRows)),

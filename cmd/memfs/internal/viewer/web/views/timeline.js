@@ -5,7 +5,7 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { formatClock, formatDay, t, term } from "../language.js";
-import { empty, filter, hitBadges, meta, opener, pager, preview, projectName } from "../parts.js";
+import { empty, filter, hitBadges, meta, opener, pager, preview, projectFilter, projectName, sessionLink } from "../parts.js";
 import { href, noPane, pageStart } from "../route.js";
 import { calendar } from "./calendar.js";
 
@@ -32,7 +32,7 @@ function entry(passage) {
  */
 function thread(passages) {
   const [{ kind, path, project, session }] = passages;
-  const source = path.startsWith("dialogue/") ? session && t("session", { name: session.slice(0, 8) }) : path;
+  const source = path.startsWith("dialogue/") ? session && sessionLink(session) : path;
   return h("div", { class: "card thread" }, meta(h("strong", {}, term("kind", kind)), projectName(project), source), h("ol", {}, passages.toReversed().map(entry)));
 }
 
@@ -56,7 +56,7 @@ export async function timeline({ params, overview, signal }) {
     h(
       "div",
       { class: "toolbar" },
-      filter("project", project, activity.projects),
+      projectFilter(project),
       filter("speaker", speaker, activity.speakers, (name) => term("speaker", name)),
       filter("kind", kind, ["diary", "conversation", "note", "tool"], (name) => term("kind", name)),
       until && h("a", { class: "button", href: href({ until: "", pages: "", ...noPane }), "data-key": "latest" }, t("timeline.latest")),

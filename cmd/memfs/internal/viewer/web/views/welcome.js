@@ -1,12 +1,14 @@
-// What a newcomer sees while the memory holds next to nothing.
+// What a newcomer sees until an agent is connected.
 
 import { h } from "../dom.js";
 import { t } from "../language.js";
-import { inline } from "../markdown.js";
+import { withCode } from "../parts.js";
 
-export function welcome() {
-  const commands = { connect: "memfs install claude-code", tell: `memfs remember "${t("welcome.example")}"`, bring: "memfs import ~/notes" };
+/** @param {boolean} isEmpty */
+export function welcome(isEmpty) {
+  const commands = { connect: "memfs setup", tell: `memfs remember "${t("welcome.example")}"`, bring: "memfs import ~/notes" };
   const step = (/** @type {[string, string]} */ [name, command]) =>
-    h("li", { class: "card" }, h("h3", {}, t(`welcome.${name}`)), h("p", {}, inline(t(`welcome.${name}.hint`))), h("pre", {}, command));
+    h("li", { class: "card" }, h("h3", {}, t(`welcome.${name}`)), h("p", {}, withCode(t(`welcome.${name}.hint`))), h("pre", {}, command));
+  if (!isEmpty) return h("section", { class: "card connect" }, h("h2", {}, t("welcome.connect")), h("p", { class: "note" }, withCode(t("welcome.connect.hint"))), h("pre", {}, commands.connect));
   return h("section", { class: "welcome" }, h("h2", {}, t("welcome")), h("p", {}, t("welcome.hint")), h("ol", {}, Object.entries(commands).map(step)));
 }
