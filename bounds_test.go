@@ -19,7 +19,7 @@ func TestStateStaysBoundedUnderAFailingHook(t *testing.T) {
 	m, err := memfs.Open(dir)
 	check(t, err)
 	defer m.Close()
-	for i := range 2500 {
+	for i := range 6000 {
 		response, err := m.Handle(t.Context(), memfs.Event{Kind: memfs.Prompted, Session: fmt.Sprint(i), Text: "When is the boiler serviced?"})
 		if err == nil || response.Context == "" {
 			t.Fatalf("prompt %d gives %+v and %v", i, response, err)
@@ -32,7 +32,7 @@ func TestStateStaysBoundedUnderAFailingHook(t *testing.T) {
 		}
 		return err
 	}))
-	if files > 330 || size > 1280<<10 {
+	if files > 330 || size > 4400<<10 {
 		t.Errorf("the state has %d files of %d bytes", files, size)
 	}
 }

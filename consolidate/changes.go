@@ -9,6 +9,7 @@ import (
 	"memfs/consolidate/change"
 	"memfs/internal/dates"
 	"memfs/internal/meaning"
+	"memfs/internal/parallel"
 	"memfs/internal/text"
 )
 
@@ -153,12 +154,20 @@ func (s Sentence) bearings(later *change.Statement, adjacent, others []Sentence,
 	for _, own := range s.reading.Sentences {
 		seen[own.Occurrence.ID+own.fact] = true
 	}
+	type pair struct {
+		old      Sentence
+		adjacent bool
+	}
+	var pairs []pair
 	for i, old := range slices.Concat(adjacent, others) {
 		if seen[old.Occurrence.ID+old.fact] || !old.canBeChanged() || Normal(old.fact) == Normal(s.fact) {
 			continue
 		}
 		seen[old.Occurrence.ID+old.fact] = true
-		if c := s.Against(old, later, i < len(adjacent)); c.Relation != change.Unrelated && past.Holds(old.Occurrence) {
+		pairs = append(pairs, pair{old, i < len(adjacent)})
+	}
+	for _, c := range parallel.Map(pairs, func(p pair) Change { return s.Against(p.old, later, p.adjacent) }) {
+		if c.Relation != change.Unrelated && past.Holds(c.Old.Occurrence) {
 			found = append(found, c)
 		}
 	}

@@ -26,7 +26,6 @@ type Gist struct {
 
 // GistOf returns the gist of a text, without a leading "Remember that".
 func GistOf(s string) Gist {
-	const shortestCode = 5
 	sentence := readSentence(s)
 	wording := change.Read(sentence.fact)
 	g := Gist{
@@ -39,10 +38,10 @@ func GistOf(s string) Gist {
 		if w.Kind != change.Plain {
 			g.Values = append(g.Values, hash)
 		}
-		if w.Kind == change.Name && len(w.Form) >= shortestRare || w.Kind == change.Number && isRareNumber(w.Form) {
+		if IsRare(w) {
 			g.Rare = append(g.Rare, hash)
 		}
-		if len(w.Form) >= shortestCode && strings.ContainsAny(w.Form, "0123456789") && !isRoundOrDecimal(w.Form) {
+		if IsCode(w) {
 			g.Codes = append(g.Codes, hash)
 		}
 	}
@@ -50,7 +49,17 @@ func GistOf(s string) Gist {
 	return g
 }
 
-const shortestRare = 4
+const shortestRare, shortestCode = 4, 5
+
+// IsRare recognises a name or a long number.
+func IsRare(w change.Word) bool {
+	return w.Kind == change.Name && len(w.Form) >= shortestRare || w.Kind == change.Number && isRareNumber(w.Form)
+}
+
+// IsCode recognises a value that nothing else would share by chance.
+func IsCode(w change.Word) bool {
+	return len(w.Form) >= shortestCode && strings.ContainsAny(w.Form, "0123456789") && !isRoundOrDecimal(w.Form)
+}
 
 // isRareNumber recognises 4821, and not 2027, 8080 or 1500.
 func isRareNumber(number string) bool {

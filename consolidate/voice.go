@@ -27,6 +27,9 @@ type Voices struct {
 // IsUsers reports whether a passage holds the user's own words.
 func (v Voices) IsUsers(p *archive.Passage) bool { return v.of(p) == owner }
 
+// IsNobodys reports whether a passage claims nothing, as a tool's output does not.
+func (v Voices) IsNobodys(p *archive.Passage) bool { return v.of(p) == nobody }
+
 func (v Voices) of(p *archive.Passage) voice {
 	switch {
 	case p.Role == archive.Tool, p.Text == "", path.Base(p.Path) == "SKILL.md", p.Record != nil && p.Record.Origin == archive.FromSkill:

@@ -28,7 +28,7 @@ func (w *Wording) Holds(wanted Word) float32 {
 		return 0
 	case wanted.isChinese() && strings.Contains(w.lower, wanted.Form): // it was cut into other words here
 		return 1
-	case wanted.Kind == Plain && slices.ContainsFunc(w.Words, func(o Word) bool { return shareRoot(o, wanted) }):
+	case wanted.Kind == Plain && w.mayShareRoot(wanted) && slices.ContainsFunc(w.Words, func(o Word) bool { return shareRoot(o, wanted) }):
 		return 0.6
 	}
 	return 0
@@ -37,6 +37,11 @@ func (w *Wording) Holds(wanted Word) float32 {
 func (w *Wording) has(wanted Word) bool {
 	held := w.Holds(wanted)
 	return held == 1 || held > 0 && !wanted.isChinese()
+}
+
+// mayShareRoot rules out most Chinese words by one search of the text.
+func (w *Wording) mayShareRoot(wanted Word) bool {
+	return !wanted.isChinese() || strings.ContainsFunc(wanted.Form, func(r rune) bool { return strings.ContainsRune(w.lower, r) })
 }
 
 // shareRoot joins licence and licensed, or 交付 and 交房. Launch and laundry stay apart.

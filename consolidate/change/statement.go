@@ -21,7 +21,7 @@ type Statement struct {
 	// reply is the start of what the assistant answered, which often says the same more fully.
 	reply                      Wording
 	withReply                  meaning.Vector
-	wordVectors, clauseVectors []meaning.Vector
+	wordVectors, clauseVectors []meaning.Measured
 }
 
 // Of reads a statement. The reply may be "".
@@ -36,14 +36,14 @@ func Of(said, reply string) *Statement {
 		}
 	}
 	for _, clause := range s.clauses {
-		s.clauseVectors = append(s.clauseVectors, meaning.OfText(clause.Of(s.lower)))
+		s.clauseVectors = append(s.clauseVectors, meaning.OfText(clause.Of(s.lower)).Measured())
 	}
 	if reply != "" {
-		s.clauseVectors = append(s.clauseVectors, meaning.OfText(reply))
+		s.clauseVectors = append(s.clauseVectors, meaning.OfText(reply).Measured())
 	}
-	s.wordVectors = make([]meaning.Vector, len(s.Words))
+	s.wordVectors = make([]meaning.Measured, len(s.Words))
 	for i, w := range s.Words {
-		s.wordVectors[i] = meaning.OfText(w.Of(s.lower))
+		s.wordVectors[i] = meaning.OfText(w.Of(s.lower)).Measured()
 	}
 	return s
 }

@@ -84,7 +84,7 @@ func (w *Wording) valueKind(span text.Span) Kind {
 	return Plain
 }
 
-func (w *Wording) readLatin(plain string, start int) (end int) {
+func latinEnd(plain string, start int) (end int) {
 	for end = start; end < len(plain); {
 		r, size := utf8.DecodeRuneInString(plain[end:])
 		if text.IsCJK(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\'' && r != '+' && r != '#' {
@@ -92,8 +92,15 @@ func (w *Wording) readLatin(plain string, start int) (end int) {
 		}
 		end += size
 	}
+	return end
+}
+
+func latinForm(word string) string { return text.WordForm(strings.TrimRight(word, "'")) }
+
+func (w *Wording) readLatin(plain string, start int) (end int) {
+	end = latinEnd(plain, start)
 	span := text.Span{Start: start, End: end}
-	next := valueWord(span, text.WordForm(strings.TrimRight(span.Of(plain), "'")), w.valueKind(span))
+	next := valueWord(span, latinForm(span.Of(plain)), w.valueKind(span))
 	afterNumber := start > 0 && text.IsDigit(plain[start-1])
 	if next.Form == "" || afterNumber || w.Cues.Covers("empty", span) && span.Of(plain) != "Go" {
 		return end

@@ -77,8 +77,9 @@ func (s *sum) vector() (v Vector) {
 
 func (v *Vector) dot(other *Vector) float64 {
 	var product int64
-	for i, value := range v {
-		product += int64(value) * int64(other[i])
+	for i := 0; i < Dimensions; i += 4 {
+		product += int64(v[i])*int64(other[i]) + int64(v[i+1])*int64(other[i+1]) +
+			int64(v[i+2])*int64(other[i+2]) + int64(v[i+3])*int64(other[i+3])
 	}
 	return float64(product)
 }
@@ -97,7 +98,25 @@ func (v *Vector) Unit() (unit [Dimensions]float32) {
 
 // Likeness is the cosine of two vectors, and 0 if either is empty.
 func (v *Vector) Likeness(other *Vector) float32 {
-	return float32(v.dot(other) / math.Sqrt(v.dot(v)*other.dot(other)+1))
+	return cosine(v.dot(other), v.dot(v), other.dot(other))
+}
+
+// A Measured is a vector with its length, for comparing with many others.
+type Measured struct {
+	Vector
+	square float64
+}
+
+// Measured returns the vector with its length.
+func (v Vector) Measured() Measured { return Measured{v, v.dot(&v)} }
+
+// Likeness is that of the vectors.
+func (m *Measured) Likeness(other *Measured) float32 {
+	return cosine(m.dot(&other.Vector), m.square, other.square)
+}
+
+func cosine(product, square, otherSquare float64) float32 {
+	return float32(product / math.Sqrt(square*otherSquare+1))
 }
 
 // Plus returns the vector of two texts together.

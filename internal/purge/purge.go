@@ -105,17 +105,19 @@ func Run(ctx context.Context, st *store.Store, plan Report, allWriters bool) (Re
 		return Report{}, err
 	}
 	scrubbed, err := st.Scrub(ctx, allWriters)
-	if err == nil {
-		// It holds no passage, but terms and headings say too much.
-		err = errors.Join(st.Index().Destroy(ctx), archive.RemoveIfAny(st.CachePath(store.SummaryCache)))
-	}
 	if err != nil {
 		return Report{}, err
 	}
 	after, err := store.Get(ctx, st, store.Person, func(f *store.Filter) (Report, error) {
 		f.LoadLedger()
+		plan.set.passed = nil
 		return survey(st, f, plan.set, allWriters)
 	})
+	// The index holds no passage, but terms and headings say too much.
+	err = errors.Join(err, st.Index().Destroy(ctx), archive.RemoveIfAny(st.CachePath(store.SummaryCache)))
+	if st.Background != nil {
+		st.Background()
+	}
 	after.Quotes, after.Records, after.Turns, after.Scrubbed = nil, plan.Records, plan.Turns, scrubbed
 	for i := range after.Kept {
 		after.Kept[i].Quote = ""
@@ -132,7 +134,8 @@ func survey(st *store.Store, f *store.Filter, subject *set, allWriters bool) (Re
 	r := Report{set: subject, Scrubbed: []string{}, Waiting: []string{}, Remaining: []string{}, Kept: []Kept{}, Unread: []string{}}
 	mayRewrite, err := st.Rewritable(allWriters)
 	records, turns, quoted := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for p := range f.Passages(func(string) bool { return true }) {
+	for _, passage := range subject.passages(f) {
+		p := &passage
 		at := fmt.Sprintf("%s:%d", p.Path, p.Line)
 		purged, quotes, kept := subject.examine(f, p)
 		if kept {

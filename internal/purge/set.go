@@ -8,6 +8,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/consolidate/change"
 	"memfs/internal/advice"
 	"memfs/internal/store"
 )
@@ -24,8 +25,11 @@ type set struct {
 	sentences map[string][]string
 	// codes are its values that nothing else would share by chance.
 	codes consolidate.Gist
+	// values are the same as words, which are quicker to look for.
+	values change.Forms
 	// earlier are the records that it replaced.
 	earlier map[string]bool
+	sieve
 }
 
 // shortestSought is the length from which a sentence is looked for inside others, or beside those of its own memory.
@@ -37,6 +41,7 @@ func findSet(d *store.Draft, subject Subject) (*set, error) {
 	s := &set{
 		records: map[string]bool{}, occurrences: map[string]bool{}, turns: map[string]bool{},
 		sentences: map[string][]string{}, earlier: map[string]bool{}, bare: map[string]bool{},
+		sieve: sieve{endings: map[string]bool{}},
 	}
 	d.LoadLedger()
 	find := s.addMemory
@@ -56,13 +61,19 @@ func findSet(d *store.Draft, subject Subject) (*set, error) {
 		d.AddEvent(e)
 	}
 	s.addTombstones(d)
-	for p := range d.Passages(func(path string) bool { return !archive.IsLedger(path) }) {
-		for i, e := range d.PurgedIn(p) {
+	var replies []string
+	for _, p := range s.passages(d.Filter) {
+		if archive.IsLedger(p.Path) {
+			continue
+		}
+		for i, e := range d.PurgedIn(&p) {
 			if slices.Contains(d.NewEvents, e) {
-				s.occurrences[consolidate.OccurrenceID(p, archive.SentenceTexts(p.Body())[i])] = true
+				sentence := archive.SentenceTexts(p.Body())[i]
+				s.occurrences[consolidate.OccurrenceID(&p, sentence)], replies = true, append(replies, sentence)
 			}
 		}
 	}
+	s.narrow(replies)
 	s.addTombstones(d)
 	return s, nil
 }
@@ -87,7 +98,8 @@ func (s *set) addMemory(d *store.Draft, subject Subject) error {
 			s.addRecord(d, twin.ID)
 		}
 	}
-	for p := range d.Passages(func(string) bool { return true }) {
+	for _, passage := range s.passages(d.Filter) {
+		p := &passage
 		if r := p.Record; r != nil {
 			if s.isAll(r.Fact, r.Project) && r.Origin != archive.Derived {
 				s.addRecord(d, r.ID)
@@ -124,6 +136,7 @@ func (s *set) addRecord(d *store.Draft, id string) {
 	}
 	s.records[id] = true
 	state := d.State(id)
+	s.addRows(state.Rows)
 	for _, occurrence := range state.Occurrences() {
 		s.occurrences[occurrence] = true
 	}
@@ -132,6 +145,7 @@ func (s *set) addRecord(d *store.Draft, id string) {
 			s.addRecord(d, e.By)
 		}
 		if e.Reason == consolidate.Requested && e.By == id {
+			s.addRows(d.State(e.Record).Rows)
 			for _, request := range e.Occurrences {
 				s.occurrences[request] = true
 			}
@@ -186,6 +200,7 @@ func (subject Subject) holds(p *archive.Passage, names []string) bool {
 
 // seek notes a text of the subject, to be known again elsewhere.
 func (s *set) seek(text string, scopes []string) {
+	s.addText(text)
 	sentences := archive.SentenceTexts(text)
 	for _, sentence := range sentences {
 		normal := consolidate.Normal(sentence)
@@ -193,6 +208,7 @@ func (s *set) seek(text string, scopes []string) {
 			s.sentences[normal] = append(s.sentences[normal], scopes...)
 			gist := consolidate.GistOf(sentence)
 			s.codes.Codes = slices.Concat(s.codes.Codes, gist.Codes, gist.Rare)
+			s.values.Add(sentence, func(w change.Word) bool { return consolidate.IsRare(w) || consolidate.IsCode(w) })
 		}
 	}
 }
@@ -207,9 +223,10 @@ func (s *set) isAll(text, project string) bool {
 }
 
 // isIn reports whether a sentence holds one of the subject's, or one of its codes.
-func (s *set) isIn(sentence string) bool {
+func (s *set) isIn(sentence string) bool { return s.isInNormal(sentence, consolidate.Normal(sentence)) }
+
+func (s *set) isInNormal(sentence, normal string) bool {
 	const mostSoughtInside = 32
-	normal := consolidate.Normal(sentence)
 	if s.sentences[normal] != nil {
 		return true
 	}
@@ -220,7 +237,7 @@ func (s *set) isIn(sentence string) bool {
 			}
 		}
 	}
-	return len(s.codes.Codes) > 0 && strings.ContainsAny(sentence, "0123456789") && consolidate.GistOf(sentence).HasCodeOf(s.codes)
+	return strings.ContainsAny(sentence, "0123456789") && s.values.MayBeIn(sentence) && consolidate.GistOf(sentence).HasCodeOf(s.codes)
 }
 
 func (s *set) addTombstones(d *store.Draft) {

@@ -127,7 +127,7 @@ func (r *run) plan() {
 		r.LoadLedger()
 	}
 	r.summarize(r.summary, due, r.takeInOrder)
-	r.locate(r.summary, texts)
+	r.locate(r.summary, texts, func(key text.Term) bool { return stored[key] || r.drafted[key] != nil })
 	if slices.ContainsFunc(unreadLedgers, func(c index.Chunk) bool { return r.summary.Chunks[c.Identity].Unweighed }) {
 		r.review()
 	}

@@ -15,6 +15,11 @@ import (
 // A reply goes with the memory that it came from. A captured one names its sources. One that does not, or that had
 // the memory by a way that memfs could not see, is known by the memory's words.
 
+// MayRepeat reports whether a passage is of a kind that can go with a memory: a reply, a tool's output or a prompt.
+func MayRepeat(p *archive.Passage) bool {
+	return p.Role == archive.Assistant || archive.IsDialogue(p.Path) || consolidate.Voices{}.IsNobodys(p)
+}
+
 // withdrawnSource returns the event that retired a memory which a reply's sentence names as its source, or nil.
 func (f *Filter) withdrawnSource(p *archive.Passage, occurrence string) (final *archive.Event) {
 	for _, record := range slices.Sorted(maps.Keys(p.About)) {

@@ -170,6 +170,18 @@ func (s *Snapshot) Passages(wanted func(path string) bool) iter.Seq[*archive.Pas
 	}
 }
 
+// Sift returns the passages of the whole folder that keep accepts. It calls keep on all cores.
+func (s *Snapshot) Sift(keep func(*archive.Passage) bool) []archive.Passage {
+	kept := []archive.Passage{}
+	sift := func(c archive.Chunk) []archive.Passage {
+		return slices.DeleteFunc(passagesOf(c), func(p archive.Passage) bool { return !keep(&p) })
+	}
+	for batch := range inBatches(s, s.Index.Chunks(), sift) {
+		kept = append(kept, slices.Concat(batch...)...)
+	}
+	return kept
+}
+
 // passagesOf leaves out the chunk's problems, which the index reports.
 func passagesOf(c archive.Chunk) []archive.Passage {
 	passages, _ := c.Passages()
@@ -178,7 +190,7 @@ func passagesOf(c archive.Chunk) []archive.Passage {
 
 // inBatches reads chunks a bounded amount at a time, works on them in parallel, and yields the results in order.
 func inBatches[T any](s *Snapshot, chunks []index.Chunk, work func(archive.Chunk) T) iter.Seq[[]T] {
-	const batchBytes = 8 << 20
+	const batchBytes = 4 << 20
 	return func(yield func([]T) bool) {
 		var batch []archive.Chunk
 		var done, yielded, total int64

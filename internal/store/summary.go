@@ -152,15 +152,17 @@ func (s *Snapshot) locateAll() {
 		s.summarize(sum, unread, nil)
 		s.store.saveSummary(sum)
 	}
-	s.locate(sum, chunks)
+	s.locate(sum, chunks, func(text.Term) bool { return true })
 }
 
-func (s *Snapshot) locate(sum *summary, chunks []index.Chunk) {
+func (s *Snapshot) locate(sum *summary, chunks []index.Chunk, wanted func(occurrence text.Term) bool) {
 	s.places = map[text.Term]place{}
 	for _, c := range chunks {
 		known := cmp.Or(sum.Chunks[c.Identity], &chunkSummary{}) // after a failed read, which Read returns
 		for i, key := range known.Keys {
-			s.notePlace(key, place{c.Path, c.Line + int(known.Lines[i])})
+			if wanted(key) {
+				s.notePlace(key, place{c.Path, c.Line + int(known.Lines[i])})
+			}
 		}
 	}
 }

@@ -11,13 +11,18 @@ import (
 // Phrases finds the entries of a word list in folded text: English ones as whole words, Chinese ones anywhere.
 // In the list, ^ before an entry ties it to the start of a clause and $ after it to the end.
 type Phrases struct {
-	byStart map[string][]phrase // by first word or character, longest first
+	// byStart has the place in all of the longest phrase with some first word or character.
+	byStart map[string]int32
+	// all starts with an empty phrase, which ends each chain.
+	all []phrase
 }
 
 type phrase struct {
 	text           string
 	groups         []string
 	atStart, atEnd bool
+	// next is the place of the next longest with the same start. A chain spares every prompt thousands of small lists.
+	next int32
 }
 
 // A Match is a phrase that was found, and the groups that list it.
@@ -31,33 +36,44 @@ func (m Match) Is(group string) bool { return slices.Contains(m.Groups, group) }
 
 // LoadPhrases reads the named word list.
 func LoadPhrases(name string) *Phrases {
-	p := &Phrases{byStart: make(map[string][]phrase, 256)}
+	entries := words.Count(name)
+	p := &Phrases{byStart: make(map[string]int32, entries/2), all: make([]phrase, 1, entries+1)}
+	var groups []string
 	for group, entry := range words.Groups(name) {
-		next := phrase{groups: []string{group}}
-		entry, next.atStart = strings.CutPrefix(entry, "^")
-		next.text, next.atEnd = strings.CutSuffix(entry, "$")
-		key := firstUnit(next.text)
-		list := p.byStart[key]
-		at := 0
-		for at < len(list) && len(list[at].text) >= len(next.text) {
-			at++
+		if groups == nil || groups[0] != group {
+			groups = []string{group}
 		}
-		same := slices.IndexFunc(list, func(o phrase) bool {
-			return o.text == next.text && o.atStart == next.atStart && o.atEnd == next.atEnd
-		})
-		if same >= 0 {
-			list[same].groups = append(list[same].groups, group)
-		} else {
-			p.byStart[key] = slices.Insert(list, at, next)
-		}
+		added := phrase{groups: groups}
+		entry, added.atStart = strings.CutPrefix(entry, "^")
+		added.text, added.atEnd = strings.CutSuffix(entry, "$")
+		p.add(added)
 	}
 	return p
+}
+
+func (p *Phrases) add(added phrase) {
+	key := firstUnit(added.text)
+	before := int32(0)
+	for added.next = p.byStart[key]; len(p.all[added.next].text) >= len(added.text); added.next = p.all[before].next {
+		before = added.next
+		if same := &p.all[before]; same.text == added.text && same.atStart == added.atStart && same.atEnd == added.atEnd {
+			same.groups = slices.Concat(same.groups, added.groups)
+			return
+		}
+	}
+	if place := int32(len(p.all)); before == 0 {
+		p.byStart[key] = place
+	} else {
+		p.all[before].next = place
+	}
+	p.all = append(p.all, added)
 }
 
 // At returns the longest phrase that starts at s[i].
 func (p *Phrases) At(s string, i int) (Match, bool) {
 	var match Match
-	for _, candidate := range p.byStart[firstUnit(s[i:])] {
+	for place := p.byStart[firstUnit(s[i:])]; place != 0; place = p.all[place].next {
+		candidate := &p.all[place]
 		end := i + len(candidate.text)
 		if end < match.End {
 			break

@@ -18,7 +18,7 @@ import (
 )
 
 // largestReport bounds each of the logs of reports.
-const largestReport = 4 << 20
+const largestReport = 2 << 20
 
 // An Explanation says why a prompt got what it got.
 type Explanation struct {

@@ -3,6 +3,8 @@ package words
 import (
 	_ "embed"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // Simplified pairs each Traditional character with its Simplified form, one pair a line.
@@ -56,9 +58,32 @@ type Use struct {
 
 // Usage looks up a common word.
 func Usage(word string) (Use, bool) {
-	value, ok := Find(usage, word)
+	value, ok := findUsage(word)
 	if !ok {
 		return Use{}, false
 	}
 	return Use{Part: value[0], Rarity: int(value[1] - 'a')}, true
+}
+
+var (
+	usageLookups atomic.Int32
+	loadedUsage  = sync.OnceValue(func() map[string]string {
+		values := make(map[string]string, strings.Count(usage, "\n"))
+		for line := range strings.Lines(usage) {
+			word, value, _ := strings.Cut(line, "\t")
+			values[word] = value
+		}
+		return values
+	})
+)
+
+// findUsage loads the table once a long job has spent as much on searching it as that costs.
+func findUsage(word string) (value string, ok bool) {
+	const worthLoading = 20_000
+	if usageLookups.Load() < worthLoading {
+		usageLookups.Add(1)
+		return Find(usage, word)
+	}
+	value, ok = loadedUsage()[word]
+	return value, ok
 }

@@ -32,6 +32,14 @@ func Lines(name string) iter.Seq[string] {
 	}
 }
 
+// Count returns about how many entries a list has.
+func Count(name string) (entries int) {
+	for line := range Lines(name) {
+		entries += strings.Count(line, " ")
+	}
+	return entries
+}
+
 // Groups yields each entry of a list whose lines read "group: entry entry …", with its group.
 // An underscore in an entry stands for a space.
 func Groups(name string) iter.Seq2[string, string] {
