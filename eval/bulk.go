@@ -49,19 +49,31 @@ func reportBulk(binary string, corpora []*corpus) {
 	}
 	compare(fmt.Sprintf("a prompt with %d records", strings.Count(listed, "mem-")), with, "one with none", without)
 
-	transcripts := writeTranscripts(corpora, 2000, 200, 22)
-	report := filepath.Join(scratch, "import-time")
-	importing := exec.Command("time", "-f", "%M", "-o", report, binary, "import", transcripts, "--dir", plain.dir)
+	remote := must(os.MkdirTemp(scratch, "remote"))
+	timed(nil, "git", "init", "--quiet", "--bare", remote)
+	transcripts := writeTranscripts(corpora, 200, 200, 22)
+	printHeader("A prompt during a long job", "Job", "Time", "Memory", "Median prompt", "Slowest prompt")
+	promptDuring(fmt.Sprintf("`import` of %d MB of transcripts", folderSize(transcripts)/1e6), binary, plain.dir, questions, "import", transcripts)
+	promptDuring("the first `sync` of that", binary, plain.dir, questions, "sync", "--remote", remote)
+
+	c := &caller{callTable: &callTable{times: map[string][]any{}}, binary: binary, book: book, questions: questions}
+	megabytes := c.viewer()
+	printHeader(fmt.Sprintf("The viewer with those records, in %d MB of memory", megabytes), "Call", "Median")
+	c.print()
+}
+
+func promptDuring(job, binary, dir string, questions []string, args ...string) {
+	report := filepath.Join(scratch, "job-time")
+	command := exec.Command("time", append([]string{"-f", "%M", "-o", report, binary, "--dir", dir}, args...)...)
 	started, done := time.Now(), make(chan error, 1)
-	go func() { done <- importing.Run() }()
+	go func() { done <- command.Run() }()
 	var meanwhile sample
 	for i := 0; len(done) == 0; i++ {
-		meanwhile.add(timed(promptPayload("s", 1000+i, questions[i%len(questions)]), binary, "hook", "--dir", plain.dir))
-		time.Sleep(time.Second)
+		meanwhile.add(timed(promptPayload(args[0], i, questions[i%len(questions)]), binary, "hook", "--dir", dir))
+		time.Sleep(300 * time.Millisecond)
 	}
 	check(<-done)
-	fmt.Printf("\nImporting %d MB of transcripts takes %.0f s and %d MB of memory. A prompt meanwhile takes %v, the slowest %v.\n",
-		folderSize(transcripts)/1e6, time.Since(started).Seconds(), megabytesIn(report), meanwhile, sample{meanwhile.quantile(1)})
+	printRow(job, fmt.Sprintf("%.0f s", time.Since(started).Seconds()), fmt.Sprint(megabytesIn(report), " MB"), meanwhile, sample{meanwhile.quantile(1)})
 }
 
 func folderSize(dir string) (size int64) {

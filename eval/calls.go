@@ -8,8 +8,10 @@ import (
 	"log"
 	"net/http"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,10 +30,20 @@ func (t *callTable) measure(name string, call func(run int) time.Duration) {
 	for started := time.Now(); len(s) < 15 && (len(s) < 3 || time.Since(started) < 2*time.Second); {
 		s = append(s, call(len(s)))
 	}
+	t.note(name, s)
+}
+
+func (t *callTable) note(name string, cell any) {
 	if t.times[name] == nil {
 		t.names = append(t.names, name)
 	}
-	t.times[name] = append(t.times[name], s)
+	t.times[name] = append(t.times[name], cell)
+}
+
+func (t *callTable) print() {
+	for _, name := range t.names {
+		printRow(append([]any{name}, t.times[name]...)...)
+	}
 }
 
 // A caller makes the calls on one archive.
@@ -48,8 +60,10 @@ func reportCalls(binary string, corpora []*corpus) {
 	table, columns := &callTable{times: map[string][]any{}}, []string{"Call"}
 	for _, s := range []shape{{1e6, 100}, {100e6, 730}} {
 		c := &caller{callTable: table, binary: binary, book: writeNotebook(s, corpora, false), questions: speedQuestions(corpora)}
-		c.run("", "consolidate")
-		c.run("", "index")
+		for _, job := range []string{"index", "consolidate"} {
+			took, megabytes := peakMemory(nil, binary, job, "--dir", c.book.dir)
+			c.note("the first `"+job+"`", fmt.Sprintf("%.2f s in %d MB", took.Seconds(), megabytes))
+		}
 		c.events()
 		c.commands()
 		c.tools()
@@ -57,9 +71,7 @@ func reportCalls(binary string, corpora []*corpus) {
 		columns = append(columns, s.String())
 	}
 	printHeader("Every call, medians", columns...)
-	for _, name := range table.names {
-		printRow(append([]any{name}, table.times[name]...)...)
-	}
+	table.print()
 }
 
 func (c *caller) run(stdin string, args ...string) time.Duration {
@@ -111,7 +123,8 @@ func (c *caller) commands() {
 	}
 	measure("restore", func(int) []string { return []string{c.forgottenRecord()} })
 	measure("merge", func(int) []string { return []string{c.newRecord(), c.newRecord()} })
-	for _, name := range []string{"list", "tasks", "explain", "affect", "skills", "status", "index", "consolidate", "doctor"} {
+	c.measure("`list`, a first page", func(int) time.Duration { return c.run("", "list", "--limit", "100") })
+	for _, name := range []string{"list", "brief", "timeline", "review", "tasks", "explain", "affect", "skills", "status", "index", "consolidate", "doctor"} {
 		measure(name, func(int) []string { return nil })
 	}
 	exported := ""
@@ -121,7 +134,7 @@ func (c *caller) commands() {
 		return []string{exported}
 	})
 	measure("import", func(int) []string { return []string{exported} })
-	measure("purge", func(int) []string { return []string{"--yes", c.newRecord()} })
+	c.note("`purge`", sample{c.run("", "purge", "--yes", c.newRecord())})
 	c.run("", "index")
 }
 
@@ -143,7 +156,7 @@ func (c *caller) tools() {
 	}
 	request("initialize", fields{"protocolVersion": "2025-06-18", "capabilities": fields{}, "clientInfo": fields{"name": "eval", "version": "1"}})
 	check(in.Encode(fields{"jsonrpc": "2.0", "method": "notifications/initialized"}))
-	for _, tool := range []string{"recall", "remember", "diary", "list", "view", "forget", "restore", "pin", "merge", "status"} {
+	for _, tool := range []string{"recall", "search", "review", "remember", "diary", "list", "view", "forget", "restore", "pin", "merge", "status"} {
 		c.measure("MCP "+tool, func(run int) time.Duration {
 			return request("tools/call", fields{"name": tool, "arguments": c.argumentsFor(tool, run)})
 		})
@@ -158,7 +171,7 @@ func (c *caller) tools() {
 
 func (c *caller) argumentsFor(verb string, run int) fields {
 	switch verb {
-	case "recall":
+	case "recall", "search":
 		return fields{"query": c.questions[run]}
 	case "remember", "diary":
 		return fields{"text": c.newFact()}
@@ -172,7 +185,8 @@ func (c *caller) argumentsFor(verb string, run int) fields {
 	return fields{}
 }
 
-func (c *caller) viewer() {
+// viewer times each of its pages, and returns the most memory that the server held.
+func (c *caller) viewer() (megabytes int) {
 	id := c.newRecord()
 	server := exec.Command(c.binary, "ui", "--no-open", "--dir", c.book.dir)
 	out := bufio.NewReader(must(server.StdoutPipe()))
@@ -191,4 +205,6 @@ func (c *caller) viewer() {
 			return time.Since(started)
 		})
 	}
+	_, peak, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", server.Process.Pid)))), "VmHWM:")
+	return must(strconv.Atoi(strings.Fields(peak)[0])) / 1024
 }

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"memfs/internal/parallel"
 )
 
 // A fact that every archive is given once, and the question that must find it.
@@ -44,6 +46,7 @@ func reportScale(binary string, corpora []*corpus) {
 		book := writeNotebook(s, corpora, false)
 		row(s.String(), book.dir, "")
 		if s.files > 730 {
+			printRow("a parallel `stat` of those files, in a running process", "-", statAll(book.dir), "-", "-", "-")
 			row(s.String()+", with `watch`", book.dir, "")
 		}
 		if s.files == 1 {
@@ -54,6 +57,29 @@ func reportScale(binary string, corpora []*corpus) {
 	year := must(os.MkdirTemp(scratch, "year"))
 	timed(nil, binary, "import", writeTranscripts(corpora, 3*365, 100, 1), "--dir", year)
 	row("a year of sessions: 3 a day, 100 turns each", year, "")
+
+	long := must(os.MkdirTemp(scratch, "long"))
+	timed(nil, binary, "import", writeTranscripts(corpora, 1, 40_000, 1), "--dir", long)
+	row("one session of 40,000 turns", long, "")
+	var resumed sample
+	for range 21 {
+		resumed.add(timed(payload(fields{"hook_event_name": "SessionStart", "source": "resume", "session_id": "past0"}), binary, "hook", "--dir", long))
+	}
+	printRow("resuming that session", "-", resumed, sample{resumed.quantile(1)}, "-", "-")
+}
+
+// statAll times the least that noticing an edit takes: listing each folder and asking after each file, on all cores.
+func statAll(dir string) (took sample) {
+	for range 21 {
+		started := time.Now()
+		parallel.Map(must(filepath.Glob(filepath.Join(dir, "20*"))), func(month string) error {
+			folder := must(os.Open(month))
+			must(folder.Readdir(0))
+			return folder.Close()
+		})
+		took = append(took, time.Since(started))
+	}
+	return took
 }
 
 // watch starts `memfs watch`, waits for its first report, and returns the way to stop it.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -38,7 +39,7 @@ func reportSpeed(binary string, corpora []*corpus, shapes []shape) {
 		printRow(row...)
 	}
 	printHeader("A prompt, whole process, medians", "Notes", "`memfs version`", "`memfs hook`", "To version", "p99 to median", "Memory",
-		"After an appended line", "FTS5 query", "memfs is faster")
+		"With `meaning = false`", "After an appended line", "FTS5 query", "memfs is faster")
 	for _, row := range promptRows {
 		printRow(row...)
 	}
@@ -71,10 +72,16 @@ func promptPayload(series string, turn int, prompt string) io.Reader {
 }
 
 func timePrompts(binary string, book notebook, questions []string, withFTS5 bool) []any {
-	var version, hook, appended, fts5 sample
+	var version, hook, wordsAlone, appended, fts5 sample
+	settings := filepath.Join(book.dir, "memfs.toml")
 	for i, q := range questions {
 		version.add(timed(nil, binary, "version"))
 		hook.add(timed(promptPayload("s", i, q), binary, "hook", "--dir", book.dir))
+		if i%4 < 2 {
+			check(os.WriteFile(settings, []byte("meaning = false\n"), 0o600))
+			wordsAlone.add(timed(promptPayload("w", i/4*2+i%2, q), binary, "hook", "--dir", book.dir))
+			check(os.Remove(settings))
+		}
 		if withFTS5 {
 			fts5.add(timed(nil, "sqlite3", book.dir+".db", fts5Query(q)))
 		}
@@ -89,9 +96,9 @@ func timePrompts(binary string, book notebook, questions []string, withFTS5 bool
 		appended.add(timed(promptPayload("s", 2*speedRuns+i, q), binary, "hook", "--dir", book.dir))
 		time.Sleep(100 * time.Millisecond) // a person's pace, which lets a background check finish
 	}
-	row := []any{book.shape, version, hook, times(hook.median(), version.median()), times(hook.quantile(0.99), hook.median()), fmt.Sprint(peak, " MB"), appended, "-", "-"}
+	row := []any{book.shape, version, hook, times(hook.median(), version.median()), times(hook.quantile(0.99), hook.median()), fmt.Sprint(peak, " MB"), wordsAlone, appended, "-", "-"}
 	if withFTS5 {
-		row[7], row[8] = fts5, times(fts5.median(), hook.median())
+		row[8], row[9] = fts5, times(fts5.median(), hook.median())
 	}
 	return row
 }

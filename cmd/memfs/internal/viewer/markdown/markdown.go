@@ -37,7 +37,7 @@ type Node struct {
 
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	return parser.New(
-		parser.WithExtensions(extension.TableParser, extension.StrikethroughParser, extension.TaskListItemParser, extension.LinkifyParser),
+		parser.WithExtensions(extension.NewTableParser(), extension.StrikethroughParser, extension.TaskListItemParser, extension.LinkifyParser),
 		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](wikiParser{}, 150)),
 	)
 })
