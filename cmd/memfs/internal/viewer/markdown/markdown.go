@@ -37,7 +37,9 @@ type Node struct {
 
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	return parser.New(
-		parser.WithExtensions(extension.NewTableParser(), extension.StrikethroughParser, extension.TaskListItemParser, extension.LinkifyParser),
+		parser.WithExtensions(
+			extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewTaskListItemParser(), extension.NewLinkifyParser(),
+		),
 		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](wikiParser{}, 150)),
 	)
 })
