@@ -115,8 +115,8 @@ func Run(ctx context.Context, st *store.Store, plan Report, allWriters bool) (Re
 	})
 	// The index holds no passage, but terms and headings say too much.
 	err = errors.Join(err, st.Index().Destroy(ctx), archive.RemoveIfAny(st.CachePath(store.SummaryCache)))
-	if st.Background != nil {
-		st.Background()
+	if err == nil {
+		_, err = st.Refresh(ctx, store.Hurried) // a large one is finished in the background
 	}
 	after.Quotes, after.Records, after.Turns, after.Scrubbed = nil, plan.Records, plan.Turns, scrubbed
 	for i := range after.Kept {
