@@ -28,6 +28,8 @@ type Past struct {
 	Live bool
 	// Holds reports whether an occurrence has not been retired.
 	Holds func(Occurrence) bool
+	// Statements has earlier ones that were read lately, by their words. A long job meets the same ones again and again.
+	Statements map[string]*change.Statement
 }
 
 // A Change is how a sentence bears on an earlier one.
@@ -156,17 +158,31 @@ func (s Sentence) bearings(later *change.Statement, adjacent, others []Sentence,
 	}
 	type pair struct {
 		old      Sentence
+		earlier  *change.Statement
 		adjacent bool
 	}
-	var pairs []pair
+	const mostKept = 4096
+	if len(past.Statements) > mostKept {
+		clear(past.Statements)
+	}
+	var pairs []*pair
 	for i, old := range slices.Concat(adjacent, others) {
 		if seen[old.Occurrence.ID+old.fact] || !old.canBeChanged() || Normal(old.fact) == Normal(s.fact) {
 			continue
 		}
 		seen[old.Occurrence.ID+old.fact] = true
-		pairs = append(pairs, pair{old, i < len(adjacent)})
+		pairs = append(pairs, &pair{old, past.Statements[old.fact], i < len(adjacent)})
 	}
-	for _, c := range parallel.Map(pairs, func(p pair) Change { return s.Against(p.old, later, p.adjacent) }) {
+	compare := func(p *pair) Change {
+		if p.earlier == nil {
+			p.earlier = change.Of(strings.Clone(p.old.fact), "")
+		}
+		return s.against(p.old, p.earlier, later, p.adjacent)
+	}
+	for i, c := range parallel.Map(pairs, compare) {
+		if past.Statements[c.Old.fact] == nil && c.Old.Lasts() {
+			past.Statements[strings.Clone(c.Old.fact)] = pairs[i].earlier
+		}
 		if c.Relation != change.Unrelated && past.Holds(c.Old.Occurrence) {
 			found = append(found, c)
 		}
@@ -179,8 +195,12 @@ func (s Sentence) bearings(later *change.Statement, adjacent, others []Sentence,
 
 // Against compares the sentence, whose update has been read, with one earlier sentence.
 func (s Sentence) Against(old Sentence, later *change.Statement, adjacent bool) Change {
+	return s.against(old, change.Of(old.fact, ""), later, adjacent)
+}
+
+func (s Sentence) against(old Sentence, earlier, later *change.Statement, adjacent bool) Change {
 	c := Change{Old: old, By: s}
-	evidence := change.Compare(change.Of(old.fact, ""), later, adjacent)
+	evidence := change.Compare(earlier, later, adjacent)
 	c.Relation, c.chance = change.Shipped.Decide(&evidence)
 	c.shared = evidence.Shared
 	oldDir, dir := old.reading.Passage.Dir, s.reading.Passage.Dir

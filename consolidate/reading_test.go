@@ -8,6 +8,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/consolidate/change"
 	"memfs/internal/meaning"
 )
 
@@ -26,10 +27,11 @@ func FuzzEveryRecordIsAQuote(f *testing.F) {
 		var voices consolidate.Voices
 		reading := voices.Read(&p).Weigh("")
 		past := consolidate.Past{
-			Previous: func() *consolidate.Reading { return voices.Read(&earlier) },
-			Similar:  func(string) []archive.Passage { return nil },
-			Nearest:  func(*meaning.Vector) []*archive.Record { return nil },
-			Holds:    func(consolidate.Occurrence) bool { return true },
+			Statements: map[string]*change.Statement{},
+			Previous:   func() *consolidate.Reading { return voices.Read(&earlier) },
+			Similar:    func(string) []archive.Passage { return nil },
+			Nearest:    func(*meaning.Vector) []*archive.Record { return nil },
+			Holds:      func(consolidate.Occurrence) bool { return true },
 		}
 		sentences := reading.Sentences
 		for _, c := range reading.Changes(past) {

@@ -196,6 +196,9 @@ func (c *caller) viewer() (megabytes int) {
 	for _, name := range []string{"overview", "search", "recall", "document", "timeline", "activity", "records", "record", "brief", "review", "sessions", "prompts", "mood", "health"} {
 		c.measure("viewer "+name, func(run int) time.Duration {
 			query := url.Values{"token": address.Query()["token"], "q": {c.questions[run]}, "id": {id}, "path": {filepath.Base(c.book.lastFile)}}
+			if name == "document" {
+				query.Del("id")
+			}
 			started := time.Now()
 			response := must(http.Get("http://" + address.Host + "/api/" + name + "?" + query.Encode())) //nolint:bodyclose // closed below
 			defer response.Body.Close()

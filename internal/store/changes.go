@@ -33,7 +33,7 @@ func (d *Draft) pastOf(p *archive.Passage, previous func() *consolidate.Reading)
 		previous = sync.OnceValue(previous)
 	}
 	return consolidate.Past{
-		Voices: d.voices(), Previous: previous, Live: d.timing == Live && p.Turn == "",
+		Voices: d.voices(), Statements: d.compared, Previous: previous, Live: d.timing == Live && p.Turn == "",
 		Similar: func(like string) []archive.Passage { return d.Earlier(like, p) },
 		Nearest: func(v *meaning.Vector) []*archive.Record { return d.nearest(v, ledger().Projects) },
 		Holds:   func(o consolidate.Occurrence) bool { return ledger().Retirement(o) == nil },

@@ -8,6 +8,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
+	"memfs/consolidate/change"
 	"memfs/internal/advice"
 	"memfs/internal/dates"
 )
@@ -20,6 +21,7 @@ type Draft struct {
 	// MayChange has the ids of the records that what was taken in is likely, but not sure, to change.
 	MayChange []string
 	timing    Timing
+	compared  map[string]*change.Statement
 }
 
 // Timing says whether what a draft takes in is happening now.
@@ -32,7 +34,9 @@ const (
 )
 
 // Draft starts one.
-func (f *Filter) Draft(timing Timing) *Draft { return &Draft{Filter: f, timing: timing} }
+func (f *Filter) Draft(timing Timing) *Draft {
+	return &Draft{Filter: f, timing: timing, compared: map[string]*change.Statement{}}
+}
 
 // Encode puts the records first, so that a crash leaves no event without its record. A nil draft has no rows.
 func (d *Draft) Encode() []byte {

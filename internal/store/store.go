@@ -145,7 +145,7 @@ func (s *Store) WriteSoon(ctx context.Context, work func(archive.Writer) error) 
 		w.Durable = false
 		return work(w)
 	}
-	brief, cancelBrief := context.WithTimeout(ctx, s.Settings.TimeLimit()/2)
+	brief, cancelBrief := context.WithTimeout(ctx, s.Settings.TimeLimit()/6) // a prompt may wait twice, and for the index too
 	defer cancelBrief()
 	if err := s.Write(brief, hurried); !errors.Is(err, archive.ErrBusy) {
 		return err
