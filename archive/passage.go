@@ -65,7 +65,9 @@ type Passage struct {
 	Tags []string
 	// StartsSection is set on the first passage under a heading, or of a session.
 	StartsSection bool
-	Place         Place
+	// AmidPaste is set for what seems typed, but has pasted text on both sides.
+	AmidPaste bool
+	Place     Place
 
 	// Turn is a JSONL row's own id, and Context how many times its session had been compacted.
 	Turn    string

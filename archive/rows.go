@@ -156,10 +156,11 @@ func (p *Passage) Pieces() (pieces []Passage) {
 	if p.Role == User {
 		parts = paste.Divide(p.Text)
 	}
-	for _, part := range parts {
+	for i, part := range parts {
 		words := part.Of(p.Text)
 		for _, span := range text.Pieces(words, longestPassage) {
 			piece := *p
+			piece.AmidPaste = part.Typed && i > 0 && i < len(parts)-1
 			if piece.Text = span.Of(words); !part.Typed {
 				piece.quote(Pasted)
 			}

@@ -95,6 +95,12 @@ func (s Sentence) mayBeNews() bool {
 	return s.odds >= leastToChange && size <= longestNews || s.mood == claims && size <= longestRemark
 }
 
+// saysSomething rules out a "yes" or a bare question, whose likeness to the past can only be that of the reply.
+func (s Sentence) saysSomething() bool {
+	isBareQuestion := s.mood == asks && len(text.Clauses(s.quote)) == 1 && !s.cues.Has("personal")
+	return !isBareQuestion && (len(change.Read(s.fact).Words) >= fewestWords || change.MayChange(s.lower))
+}
+
 // CanCorrect lets a request through, since "make that Friday" and 把会议改到周五 are put as one.
 func (s *sentence) CanCorrect() bool {
 	return (s.mood == claims || s.mood == requests && !s.cues.Has("material")) && !s.cues.Has("hypothetical", "open")
@@ -208,7 +214,8 @@ func (s Sentence) against(old Sentence, earlier, later *change.Statement, adjace
 		c.Relation = change.Follows
 	}
 	// Only what is plain is worth a row for a sentence that has none.
-	if c.Relation != change.Replaces && (!old.Lasts() || !s.Lasts() && (!c.IsLikely() || !s.mayBeNews())) {
+	isNews := c.IsLikely() && s.mayBeNews() && s.saysSomething()
+	if c.Relation != change.Replaces && (!old.Lasts() || !s.Lasts() && !isNews) {
 		c.Relation = change.Unrelated
 	}
 	return c

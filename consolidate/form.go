@@ -30,13 +30,15 @@ func (s *sentence) form() int {
 }
 
 // prior is what the form of a sentence says whatever its subject, which the model may never have met.
-func (s *sentence) prior(inLongMessage bool) float32 {
-	const strong = 3
+func (s *sentence) prior(sentencesInMessage int, amidPaste bool) float32 {
+	const strong, few, typedAtMost = 3, 5, 20
 	first := slices.IndexFunc(s.cues, func(cue text.Match) bool {
 		return cue.Is("points") || cue.Is("hypothetical") || isRuleWord(s.lower, cue)
 	})
 	switch {
-	case inLongMessage && s.looksPasted():
+	case (amidPaste || sentencesInMessage > typedAtMost) && s.mayBeLogged():
+		return -2 * strong
+	case sentencesInMessage > few && s.looksPasted():
 		return -strong
 	case first < 0 || s.mood == asks:
 		return 0
@@ -53,6 +55,13 @@ func isRuleWord(sentence string, cue text.Match) bool {
 	before := strings.TrimRight(sentence[:cue.Start], " ")
 	opensClause := before == "" || strings.HasSuffix(before, ",")
 	return opensClause && (cue.Is("constraint") || cue.Is("lasting") && cue.End-cue.Start > len("whenever"))
+}
+
+// mayBeLogged reports whether a sentence could be a line of a log: it has no full stop, no speaker and no rule.
+func (s *sentence) mayBeLogged() bool {
+	last, _ := utf8.DecodeLastRuneInString(s.quote)
+	isFinished := strings.ContainsRune(".!。！", last) && !strings.HasSuffix(s.quote, "..")
+	return !isFinished && !s.remember && !s.cues.Has("own", "constraint", "prohibition", "lasting")
 }
 
 // looksPasted reports whether a sentence has the marks of a log or of an assistant's report.

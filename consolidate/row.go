@@ -112,13 +112,16 @@ func (s Sentence) position() int {
 }
 
 // RowInScopeOf returns the row of a sentence that changes an older statement, and so holds where that one did.
-// If that is more widely than it was said, only the changing clauses go.
-func (s Sentence) RowInScopeOf(old *archive.Record) *archive.Record {
+// If that is more widely than it was said, only the changing clauses go. A guess does not take over the older one's
+// strength, or it would pass that on to the next guess.
+func (s Sentence) RowInScopeOf(old *archive.Record, isPlain bool) *archive.Record {
 	row := s.Row()
 	if s.reading.Passage.Record != nil {
 		return row
 	}
-	row.Strength = max(row.Strength, old.Strength, Weakest)
+	if row.Strength = max(row.Strength, Weakest); isPlain {
+		row.Strength = max(row.Strength, old.Strength)
+	}
 	switch {
 	case !s.mayWiden():
 	case old.Project != "":

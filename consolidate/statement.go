@@ -82,10 +82,9 @@ func evidenceOf(message []lasting.Sentence, at int, reply string) lasting.Eviden
 
 // Message returns the sentences as package lasting reads them.
 func (r *Reading) Message() []lasting.Sentence {
-	const fewSentences = 5
 	message := make([]lasting.Sentence, len(r.Sentences))
 	for i, s := range r.Sentences {
-		message[i] = lasting.Sentence{Text: s.quote, Cues: s.cues, Form: s.form(), Prior: s.prior(len(message) > fewSentences)}
+		message[i] = lasting.Sentence{Text: s.quote, Cues: s.cues, Form: s.form(), Prior: s.prior(len(message), r.Passage.AmidPaste)}
 	}
 	return message
 }

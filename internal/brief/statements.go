@@ -36,7 +36,7 @@ func recordItem(section string, hit recall.Hit, language string) Item {
 // sectionOf returns where a record belongs, and usual if nothing sets it apart.
 func (c *composer) sectionOf(hit recall.Hit, usual string) string {
 	r := hit.Records[0]
-	switch isInstruction := r.IsInstruction() && c.IsUsersRecord(r); {
+	switch isInstruction := r.IsInstruction() && c.IsUsersRecord(r) && (usual == protocol.Pinned || c.isSureRule(r)); {
 	case isInstruction && c.MayInstruct(&hit.Passage):
 		return protocol.Instructions
 	case isInstruction:
@@ -47,6 +47,12 @@ func (c *composer) sectionOf(hit recall.Hit, usual string) string {
 		return protocol.User
 	}
 	return protocol.Project
+}
+
+// isSureRule keeps what was perhaps meant for one task from being given as a thing to follow.
+func (c *composer) isSureRule(r *archive.Record) bool {
+	const sure = 4
+	return r.Weight() >= sure || c.Times(r.ID) > 1 || slices.Contains(c.Marked(archive.Keep), r.ID)
 }
 
 // groupOf returns a record after what may have changed it and what contradicts it, since it must not come alone.
@@ -102,8 +108,8 @@ type candidate struct {
 	isVouched bool
 }
 
-// isFaint reports whether a record is too doubtful to be given unasked: a scrap of a prompt, or a line of a note that
-// is not plainly about its writer.
+// isFaint reports whether a record is too doubtful to be given unasked: a scrap of a prompt, a question about the
+// work, or a line of a note that is not plainly about its writer.
 func (c candidate) isFaint() bool {
 	const sure, longestScrap = 5, 14
 	if c.Origin != archive.Derived || c.isVouched {
@@ -111,6 +117,9 @@ func (c candidate) isFaint() bool {
 	}
 	if path, _ := c.FirstPlace(); !archive.IsLog(path) && !archive.IsTheDiary(path) && !c.IsInstruction() {
 		return c.Weight() < sure || !consolidate.GistOf(c.Quote).Personal
+	}
+	if c.Weight() < sure && c.Project != "" && strings.TrimRight(c.Quote, "?？") != c.Quote && !consolidate.GistOf(c.Quote).Personal {
+		return true
 	}
 	return c.Weight() < sure && c.Lead == 0 && len(c.Quote) <= longestScrap && !c.IsInstruction()
 }

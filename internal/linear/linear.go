@@ -3,6 +3,7 @@ package linear
 
 import (
 	"math"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -86,12 +87,23 @@ func Words(folded string) (words []Feature) {
 		switch word := folded[at:end]; {
 		case unicode.IsDigit(r):
 			words = append(words, Named("0"))
+		case endsWithRun(folded[:at], word): // or a ruler would outweigh all else
 		case !unicode.IsSpace(r):
 			words = append(words, Named(word[:min(len(word), longestWord)]))
 		}
 		at = end
 	}
 	return words
+}
+
+func endsWithRun(s, word string) (found bool) {
+	const longestRun = 3
+	for range longestRun {
+		if s, found = strings.CutSuffix(s, word); !found {
+			break
+		}
+	}
+	return found
 }
 
 // longestWord cuts off most endings.

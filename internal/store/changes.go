@@ -10,6 +10,7 @@ import (
 	"memfs/consolidate"
 	"memfs/consolidate/change"
 	"memfs/internal/meaning"
+	"memfs/internal/text"
 )
 
 // Earlier finds passages like a text that the speaker of a passage may correct.
@@ -71,8 +72,10 @@ func rowOfChange(c consolidate.Change, old *archive.Record) *archive.Record {
 	// A guess takes words out of their project only for a statement that is sure, and from a message that is short.
 	const longestWidened, surely = 400, 4
 	widens := c.Relation == change.Follows && c.IsLikely() && old.Project == "" && old.Weight() >= surely && len(c.By.Passage().Text) <= longestWidened
+	// Chinese leaves out the speaker where English names them.
+	widens = widens && (consolidate.GistOf(c.By.Text()).Personal || text.HasCJK(c.By.Text()))
 	if c.Relation == change.Replaces || widens {
-		return c.By.RowInScopeOf(old)
+		return c.By.RowInScopeOf(old, c.Relation == change.Replaces)
 	}
 	row := c.By.Row()
 	if row.Origin != archive.Derived {
