@@ -153,8 +153,12 @@ func (s *sentence) typeBy(e lasting.Evidence) string {
 }
 
 // isPersonalBy leans towards the project, since what is wrongly global shows in every other.
+// A sentence that does not speak of the user needs more.
 func (s *sentence) isPersonalBy(e lasting.Evidence) bool {
-	const least = 0.5
+	least := float32(2)
+	if s.cues.Has("singular", "personal") {
+		least = 0.5
+	}
 	return s.cues.Has("everywhere") || !s.cues.Has("here") && lasting.Shipped.Personal(e) >= least
 }
 

@@ -187,7 +187,10 @@ func (r *run) ask(s script, others []script) {
 		for _, other := range others {
 			for _, foreign := range other.facts {
 				own := slices.ContainsFunc(s.facts, func(o fact) bool { return o.said == foreign.current() || o.correction == foreign.current() })
-				t.require("cross_session_isolation", own || !strings.Contains(contexts[2], foreign.current()))
+				leaks := !own && strings.Contains(contexts[2], foreign.current())
+				if t.require("cross_session_isolation", !leaks); leaks && r.misses {
+					fmt.Printf("miss\tleaked\t%s\n", foreign.current())
+				}
 			}
 		}
 	}

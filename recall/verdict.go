@@ -18,6 +18,8 @@ type Thresholds struct {
 	MinCoverage float64
 	// MinRatio is how likely a passage must be the answer, compared with the best.
 	MinRatio float64
+	// Underway is set in the middle of a session, where a prompt mostly speaks of the work at hand.
+	Underway bool
 }
 
 // A Verdict is what became of one part of a prompt.
@@ -57,7 +59,7 @@ func Gate(ix *index.Index, prompt string, options Options, thresholds Thresholds
 
 func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Verdict {
 	// Beside an answer, a passage gets in at odds that would not open the gate.
-	const closed = -100
+	const closed, underwayMargin = -100, 2
 	besideAnswer := [ForWords]float64{ForLine: -1.5, ForLasting: -0.7, ForExchange: -1.5}
 	hits, candidates := s.hits(ranked, max(s.Limit, gated))
 	v := Verdict{Part: part.text, Gate: closed, Candidates: hits, Cut: make([]string, len(hits))}
@@ -66,6 +68,9 @@ func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Ver
 		features := s.gateFeaturesOf(candidates[i], ranked[len(ranked)/2].score, part.whole)
 		hit.GateKind = candidates[i].gate + ForWords*GateKind(flag(s.WordsAlone))
 		hit.GateFeatures, hit.Gate = features[:], float64(dot(s.Model.Gates[hit.GateKind][:], features[:]))
+		if thresholds.Underway && !s.cues.Has("past") && isWorkTalk(hit, candidates[i]) {
+			hit.Gate -= underwayMargin
+		}
 		if s.asksForADay(candidates[i]) {
 			hit.Gate, hit.Coverage = max(hit.Gate, 0), 1
 		}
@@ -90,6 +95,12 @@ func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Ver
 		}
 	}
 	return v
+}
+
+// isWorkTalk reports whether a hit was said in a project's session, and is not sure to last.
+func isWorkTalk(hit *Hit, c *candidate) bool {
+	const sureOdds = 1.3
+	return archive.IsDialogue(hit.Path) && hit.Passage.Project != "" && (c.gate != ForLasting || c.odds < sureOdds)
 }
 
 // outweighs reports whether a hit is a lasting statement that passed the gate by itself, and the best is none.

@@ -65,7 +65,7 @@ func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err e
 	}
 	filter := &answerFilter{Filter: f, aboutUser: recall.IsAboutTheUser(prompt), session: session, hidden: map[passageKey]map[int]*archive.Passage{}}
 	filter.prompt = consolidate.Normal(text.Cut(prompt, longestRepeated))
-	thresholds := recall.Thresholds{MinCoverage: settings.MinCoverage, MinRatio: settings.MinRatio}
+	thresholds := recall.Thresholds{MinCoverage: settings.MinCoverage, MinRatio: settings.MinRatio, Underway: session != nil && session.Prompts > 1}
 	a.Verdicts, err = recall.Gate(f.Index, prompt, f.complete(options, filter), thresholds)
 	a.Hits, a.rivals, a.later = distinct(recall.Answers(a.Verdicts, settings.TopK+recall.Spare), settings.TopK), map[string]recall.Hit{}, map[string][]recall.Hit{}
 	// Other people's words never come unasked, nor beside the user's own.

@@ -72,8 +72,10 @@ func rowOfChange(c consolidate.Change, old *archive.Record) *archive.Record {
 	// A guess takes words out of their project only for a statement that is sure, and from a message that is short.
 	const longestWidened, surely = 400, 4
 	widens := c.Relation == change.Follows && c.IsLikely() && old.Project == "" && old.Weight() >= surely && len(c.By.Passage().Text) <= longestWidened
-	// Chinese leaves out the speaker where English names them.
-	widens = widens && (consolidate.GistOf(c.By.Text()).Personal || text.HasCJK(c.By.Text()))
+	if widens { // they must speak of the statement or of the user, whom Chinese leaves unnamed
+		gist := consolidate.GistOf(c.By.Text())
+		widens = gist.Touches(consolidate.GistOf(old.Fact)) || gist.Personal || text.HasCJK(c.By.Text())
+	}
 	if c.Relation == change.Replaces || widens {
 		return c.By.RowInScopeOf(old, c.Relation == change.Replaces)
 	}
