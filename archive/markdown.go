@@ -48,7 +48,7 @@ type markdownWalk struct {
 
 func (p *parsing) markdown() {
 	w := markdownWalk{parsing: p, dataStart: len(p.chunk.Context), newSection: true}
-	data := withLineFeeds(secret.Blank(p.chunk.Data))
+	data := WithLineFeeds(secret.Blank(p.chunk.Data))
 	w.source = p.chunk.Context + AsMarkdown(p.chunk.Path, data)
 	w.checkPrivate()
 	n, problem := readName(p.chunk.Path), ""

@@ -17,7 +17,7 @@ import (
 func (p *parsing) rows() {
 	name := readName(p.chunk.Path)
 	section, offset, line := sectionKey{day: -1}, 0, p.chunk.Line-1
-	for raw := range strings.Lines(withLineFeeds(p.chunk.Data)) {
+	for raw := range strings.Lines(WithLineFeeds(p.chunk.Data)) {
 		place := Place{Offset: offset, Size: len(raw)}
 		offset += len(raw)
 		line++
@@ -172,8 +172,8 @@ func (p *Passage) Pieces() (pieces []Passage) {
 	return pieces
 }
 
-// withLineFeeds replaces each carriage return that ends a line by itself, keeping the length.
-func withLineFeeds(s string) string {
+// WithLineFeeds replaces each carriage return that ends a line by itself, keeping the length.
+func WithLineFeeds(s string) string {
 	if returns := strings.Count(s, "\r"); returns == 0 || returns == strings.Count(s, "\r\n") {
 		return s
 	}

@@ -100,7 +100,7 @@ func (ix *Index) Frame(layout Layout) (framed []Framed, err error) {
 			if err != nil {
 				return nil, err
 			}
-			blanked = archive.AsMarkdown(ix.Chunk(chunk).Path, secret.Blank(data))
+			blanked = archive.AsMarkdown(ix.Chunk(chunk).Path, archive.WithLineFeeds(secret.Blank(data)))
 		}
 		at := number - ix.Range(chunk).Start
 		p, err := ix.Read(number, docs[at])
