@@ -59,7 +59,7 @@ func Gate(ix *index.Index, prompt string, options Options, thresholds Thresholds
 
 func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Verdict {
 	// Beside an answer, a passage gets in at odds that would not open the gate.
-	const closed, underwayMargin = -100, 2
+	const closed, underwayMargin, mostOfQuestion = -100, 2, 0.8
 	besideAnswer := [ForWords]float64{ForLine: -1.5, ForLasting: -0.7, ForExchange: -1.5}
 	hits, candidates := s.hits(ranked, max(s.Limit, gated))
 	v := Verdict{Part: part.text, Gate: closed, Candidates: hits, Cut: make([]string, len(hits))}
@@ -68,7 +68,8 @@ func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Ver
 		features := s.gateFeaturesOf(candidates[i], ranked[len(ranked)/2].score, part.whole)
 		hit.GateKind = candidates[i].gate + ForWords*GateKind(flag(s.WordsAlone))
 		hit.GateFeatures, hit.Gate = features[:], float64(dot(s.Model.Gates[hit.GateKind][:], features[:]))
-		if thresholds.Underway && !s.cues.Has("past") && isWorkTalk(hit, candidates[i]) {
+		isAskedFor := s.cues.Has("past") || s.asks && features[gateExchangeCoverage] >= mostOfQuestion
+		if thresholds.Underway && !isAskedFor && isWorkTalk(hit, candidates[i]) {
 			hit.Gate -= underwayMargin
 		}
 		if s.asksForADay(candidates[i]) {

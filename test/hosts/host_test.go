@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -159,7 +160,7 @@ var qwen = &host{
 	name: "qwen", path: "hosts/node_modules/.bin/qwen", folder: ".qwen", variable: "QWEN_HOME",
 	configure: func(m *machine) {
 		m.env = append(m.env, "OPENAI_BASE_URL="+m.modelURL, "OPENAI_API_KEY=dummy", "OPENAI_MODEL=mock")
-		// Its own memory would ask the model too.
+		// Its own memory would ask the model too. It can miss the output of a command that ends at once.
 		m.write(".qwen/settings.json", `{
   "security": {"auth": {"selectedType": "openai"}},
   "privacy": {"usageStatisticsEnabled": false},
@@ -169,7 +170,13 @@ var qwen = &host{
 }`)
 	},
 	arguments: continued("-p"),
-	memfsTool: toolsNamed("mcp__memfs__"), shell: shellNamed("run_shell_command"), createFile: writerNamed("write_file", "file_path", "content"),
+	memfsTool: toolsNamed("mcp__memfs__"), createFile: writerNamed("write_file", "file_path", "content"),
+	shell: func(command string) reply {
+		if strings.HasPrefix(command, "printf") {
+			command += "; sleep 0.3"
+		}
+		return shellNamed("run_shell_command")(command)
+	},
 }
 
 const opencodeConfig = `{
