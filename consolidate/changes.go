@@ -53,10 +53,14 @@ func (r *Reading) Changes(past Past) (changes []Change) {
 	const longestAdjacent, mostSearches = 400, 8
 	searches := 0
 	for _, s := range r.Sentences {
-		mayChange := s.CanCorrect() && change.MayChange(text.Fold(s.Update()))
-		stands := s.Lasts()
+		stands, mayBeAdjacent := s.Lasts(), past.Previous != nil && len(r.Passage.Text) <= longestAdjacent
+		if !stands && !s.mayBeNews() && !mayBeAdjacent {
+			continue
+		}
+		update := s.Update()
+		mayChange := s.CanCorrect() && change.MayChange(text.Fold(update))
 		var adjacent, others []Sentence
-		if mayChange && past.Previous != nil && len(r.Passage.Text) <= longestAdjacent {
+		if mayChange && mayBeAdjacent {
 			if previous := past.Previous(); previous != nil && previous.IsUsers() {
 				adjacent = previous.Weigh("").Sentences
 			}
@@ -66,7 +70,7 @@ func (r *Reading) Changes(past Past) (changes []Change) {
 		if !mayChange && !mayFollow && adjacent == nil {
 			continue
 		}
-		later := change.Of(s.Update(), r.reply)
+		later := change.Of(update, r.reply)
 		if mayChange || mayFollow {
 			others = r.nearest(later, past)
 		}
@@ -158,7 +162,7 @@ func (r *Reading) comesAfter(earlier *archive.Passage, past Past) bool {
 
 // bearings compares a sentence with earlier ones, and returns what it has to do with, the likeliest first.
 func (s Sentence) bearings(later *change.Statement, adjacent, others []Sentence, past Past) (found []Change) {
-	seen := map[string]bool{}
+	seen, normal := map[string]bool{}, Normal(s.fact)
 	for _, own := range s.reading.Sentences {
 		seen[own.Occurrence.ID+own.fact] = true
 	}
@@ -173,7 +177,7 @@ func (s Sentence) bearings(later *change.Statement, adjacent, others []Sentence,
 	}
 	var pairs []*pair
 	for i, old := range slices.Concat(adjacent, others) {
-		if seen[old.Occurrence.ID+old.fact] || !old.canBeChanged() || Normal(old.fact) == Normal(s.fact) {
+		if !old.canBeChanged() || seen[old.Occurrence.ID+old.fact] || Normal(old.fact) == normal {
 			continue
 		}
 		seen[old.Occurrence.ID+old.fact] = true
@@ -199,9 +203,10 @@ func (s Sentence) bearings(later *change.Statement, adjacent, others []Sentence,
 	return found
 }
 
-// Against compares the sentence, whose update has been read, with one earlier sentence.
-func (s Sentence) Against(old Sentence, later *change.Statement, adjacent bool) Change {
-	return s.against(old, change.Of(old.fact, ""), later, adjacent)
+
+// Replaces reports whether the sentence plainly takes the place of an earlier one.
+func (s Sentence) Replaces(old Sentence, adjacent bool) bool {
+	return s.against(old, change.Of(old.fact, ""), change.Of(s.Update(), ""), adjacent).Relation == change.Replaces
 }
 
 func (s Sentence) against(old Sentence, earlier, later *change.Statement, adjacent bool) Change {
@@ -214,8 +219,8 @@ func (s Sentence) against(old Sentence, earlier, later *change.Statement, adjace
 		c.Relation = change.Follows
 	}
 	// Only what is plain is worth a row for a sentence that has none.
-	isNews := c.IsLikely() && s.mayBeNews() && s.saysSomething()
-	if c.Relation != change.Replaces && (!old.Lasts() || !s.Lasts() && !isNews) {
+	isWorthRow := s.Lasts() || c.IsLikely() && s.mayBeNews() && s.saysSomething()
+	if c.Relation != change.Replaces && (!old.Lasts() || !isWorthRow) {
 		c.Relation = change.Unrelated
 	}
 	return c

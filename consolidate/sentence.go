@@ -44,15 +44,19 @@ func readSentences(p *archive.Passage) []sentence {
 	spans := archive.Sentences(body)
 	isTyped := p.Role == archive.User && archive.IsLog(p.Path) // a prompt has been divided already
 	sentences, inFence := make([]sentence, len(spans)), false
+	line, lineEnd, isMachines := "", -1, false
 	for i, span := range spans {
 		quote := span.Of(body)
 		if i == 0 && p.Role == archive.NoRole { // in a note, "Wifi:" or "Correction:" is part of what is said
 			quote = p.Text[:p.BodyStart+span.End]
 		}
-		line := body[strings.LastIndexByte(body[:span.Start], '\n')+1:]
-		line, _, _ = strings.Cut(text.Cut(line, 2000), "\n")
+		if span.Start > lineEnd {
+			lineStart := strings.LastIndexByte(body[:span.Start], '\n') + 1
+			line, _, _ = strings.Cut(body[lineStart:], "\n")
+			lineEnd, isMachines = lineStart+len(line), !isTyped && paste.IsMachineLine(line)
+		}
 		isFence := strings.HasPrefix(quote, "```") || strings.HasPrefix(quote, "~~~")
-		if isFence || inFence || p.Form != archive.Prose || !isTyped && paste.IsMachineLine(line) {
+		if isFence || inFence || p.Form != archive.Prose || isMachines {
 			inFence = inFence != (isFence && strings.Count(line, "```") < 2)
 			sentences[i] = sentence{Span: span, quote: quote, fact: quote, mood: pastes}
 			continue

@@ -184,8 +184,8 @@ func Describe(r *archive.Record) (personal bool) {
 }
 
 func (s *sentence) describe(r *archive.Record) {
-	r.Quote, r.Fact, r.Status = s.quote, s.fact, Active
-	if r.Numbers = numbersIn(s.fact); len(r.Numbers) > 0 && r.Conditions == nil {
-		r.Conditions = conditionsIn(s.fact)
+	r.Quote, r.Fact, r.Status = strings.Clone(s.quote), strings.Clone(s.fact), Active // or a row would keep its whole chunk in memory
+	if r.Numbers = numbersIn(r.Fact); len(r.Numbers) > 0 && r.Conditions == nil {
+		r.Conditions = conditionsIn(r.Fact)
 	}
 }

@@ -111,7 +111,7 @@ func (s *search) addScores(scores []float32, from int, postings []index.Posting,
 }
 
 func (s *search) offerChunk(best *shortlist, chunk index.Range, scores []float32) {
-	const mostGain = 1 + fromPrevious + fromNext + 2*fromSecond
+	mostGain := 1 + (fromPrevious+fromNext+2*fromSecond)*flag(!s.alone)
 	sketches := s.sketches[chunk.Start:chunk.End]
 	next := 0 // passages before this have been offered
 	for strong, score := range scores {

@@ -22,6 +22,8 @@ const (
 	wordsPerPassage = 25
 	// postingBudget bounds the work of a question: in a huge archive its commonest terms only count once the text is read.
 	postingBudget = 120_000
+	// similarBudget is that of a search for one statement's likes, of which a long job makes thousands.
+	similarBudget = 15_000
 	// candidateCount passages are scored from the index.
 	candidateCount = 120
 )
@@ -151,10 +153,13 @@ func (s *search) weighTerms() (err error) {
 	slices.SortStableFunc(byCount, func(a, b int) int {
 		return cmp.Compare(float32(s.counts[a])/importance[s.terms[a].class], float32(s.counts[b])/importance[s.terms[b].class])
 	})
-	spent := 0
+	spent, budget := 0, postingBudget
+	if s.alone {
+		budget = similarBudget
+	}
 	s.listed = s.substituted
 	for _, i := range byCount {
-		if lists[i].Count == 0 || spent > 0 && spent+s.counts[i] > postingBudget {
+		if lists[i].Count == 0 || spent > 0 && spent+s.counts[i] > budget {
 			continue
 		}
 		if s.postings[i], err = s.ix.Postings(lists[i]); err != nil {

@@ -41,11 +41,20 @@ func plainly(earlier, later *Statement, adjacent bool) Plainly {
 	if len(earlier.Words) == 0 || !later.mayChange() || later.Cues.Has("once", "hearsay") || later.deniesChange() {
 		return NotPlainly
 	}
+	if !adjacent && earlier.differsThroughout(&later.Wording) {
+		return NotPlainly
+	}
 	for from := range later.clauses {
 		for to := from; to < min(from+mostClauses, len(later.clauses)); to++ {
 			v := viewOf(earlier, later, text.Span{Start: later.clauses[from].Start, End: later.clauses[to].End})
-			switch {
-			case v.clauses.Cues.Has("adds", "confirms") || v.isAboutAnother():
+			if v.clauses.Cues.Has("adds", "confirms") || len(v.named) == 0 && !adjacent {
+				continue
+			}
+			if v.gone = earlier.valuesLackedBy(&v.clauses); len(v.gone) > 1 && !adjacent {
+				continue
+			}
+			switch v.fresh = v.clauses.valuesLackedBy(&earlier.Wording); {
+			case v.isAboutAnother():
 			case v.givesNewValue():
 				return NewValue
 			case v.ends():
@@ -56,6 +65,12 @@ func plainly(earlier, later *Statement, adjacent bool) Plainly {
 		}
 	}
 	return NotPlainly
+}
+
+// differsThroughout rules out most pairs at little cost: a change leaves all of a statement but one value.
+func (w *Wording) differsThroughout(later *Wording) bool {
+	const mostValues = 2 // a few clauses alone may join two
+	return len(w.valuesLackedBy(later)) > mostValues
 }
 
 // deniesChange recognises "don't move it" and 没改.
@@ -81,7 +96,6 @@ func viewOf(earlier, later *Statement, span text.Span) view {
 			v.named = append(v.named, w)
 		}
 	}
-	v.fresh, v.gone = v.clauses.valuesLackedBy(&earlier.Wording), earlier.valuesLackedBy(&v.clauses)
 	return v
 }
 

@@ -132,15 +132,17 @@ func IsMachineLine(line string) bool {
 	if strings.HasSuffix(line, "{") || strings.HasSuffix(line, ";") && strings.ContainsAny(line, "(=") || strings.HasPrefix(line, "at ") && strings.HasSuffix(line, ")") {
 		return true
 	}
+	opening := text.Cut(line, head)
 	for _, mark := range machineWords() {
 		// A person's words before it make it a mention.
-		if at := strings.Index(text.Cut(line, head), mark); at >= 0 && !hasWords(line[:at]) {
+		if at := strings.Index(opening, mark); at >= 0 && !hasWords(line[:at]) {
 			return true
 		}
 	}
 	symbols := 0
 	for i := range len(line) {
-		if strings.IndexByte("{}[]()=;\\<>", line[i]) >= 0 {
+		switch line[i] {
+		case '{', '}', '[', ']', '(', ')', '=', ';', '\\', '<', '>':
 			symbols++
 		}
 	}

@@ -18,8 +18,9 @@ type sieve struct {
 	endings map[string]bool
 	// words are those of its records, one of which a reply must have to give them away.
 	words change.Forms
-	// passed is what got through last time. It is nil if the sieve has grown since.
+	// passed is what got through last time, and clear where nothing did. Both are nil if the sieve has grown since.
 	passed []archive.Passage
+	clear  store.Clear
 }
 
 const longestEnding = 16
@@ -28,7 +29,7 @@ func (v *sieve) addText(text string) {
 	for _, sentence := range archive.SentenceTexts(text) {
 		normal := consolidate.Normal(sentence)
 		if ending := normal[max(len(normal)-longestEnding, 0):]; !v.endings[ending] {
-			v.endings[ending], v.passed = true, nil
+			v.endings[ending], v.passed, v.clear = true, nil, nil
 		}
 	}
 }
@@ -38,7 +39,7 @@ func (v *sieve) addRows(rows []*archive.Record) {
 		v.addText(row.Fact)
 		v.addText(row.Quote)
 		if v.words.Add(row.Quote, func(change.Word) bool { return true }) {
-			v.passed = nil
+			v.passed, v.clear = nil, nil
 		}
 	}
 }
@@ -55,7 +56,7 @@ func (v *sieve) endsAlike(normal string) bool {
 // passages reads the whole folder, unless it has been read for the same sieve.
 func (s *set) passages(f *store.Filter) []archive.Passage {
 	if s.passed == nil {
-		s.passed = f.Sift(s.mayBearOn)
+		s.passed, s.clear = f.Sift(s.mayBearOn, s.clear)
 	}
 	return s.passed
 }

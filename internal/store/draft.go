@@ -49,7 +49,6 @@ func (d *Draft) Encode() []byte {
 // Add adds a record's row.
 func (d *Draft) Add(r *archive.Record) {
 	r.CreatedAt = d.store.Timestamp()
-	r.Quote, r.Fact = strings.Clone(r.Quote), strings.Clone(r.Fact) // or each would keep its whole chunk in memory
 	d.NewRecords = append(d.NewRecords, r)
 	addRow(d.drafted, new(r.Passage()))
 	if r.Lasts() {

@@ -7,7 +7,6 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
-	"memfs/consolidate/change"
 	"memfs/internal/text"
 	"memfs/recall/index"
 )
@@ -64,7 +63,7 @@ func (r *run) stillHolds(e *archive.Event, old, by *archive.Record) bool {
 	adjacent := old.Turn != "" && r.promptBefore(&later.Passage).Turn == old.Turn || old.Turn == "" && old.EventTime == by.EventTime
 	earlier := r.Read(new(old.Quoted())).Sentences
 	return len(earlier) > 0 && slices.ContainsFunc(r.Read(&later.Passage).Weigh("").Sentences, func(s consolidate.Sentence) bool {
-		return s.Against(earlier[0], change.Of(s.Update(), ""), adjacent).Relation == change.Replaces
+		return s.Replaces(earlier[0], adjacent)
 	})
 }
 

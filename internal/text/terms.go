@@ -106,7 +106,7 @@ type stemEntry struct {
 
 // NewTokenizer returns a tokenizer whose memory suits about textSize bytes of input.
 func NewTokenizer(textSize int) *Tokenizer {
-	size := 64
+	size := 2
 	for size < 1<<15 && size < textSize/32 {
 		size *= 2
 	}
@@ -114,7 +114,7 @@ func NewTokenizer(textSize int) *Tokenizer {
 }
 
 // Tokens returns the tokens of a short text.
-func Tokens(s string) []Token { return NewTokenizer(len(s)).Append(nil, s) }
+func Tokens(s string) []Token { return NewTokenizer(len(s)).Append(make([]Token, 0, len(s)/3+1), s) }
 
 // Append adds the tokens of s to out, in the order of their ends.
 func (t *Tokenizer) Append(out []Token, s string) []Token {

@@ -210,6 +210,7 @@ func (b *builder) writeSegment() error {
 	w.addDocs(b.docs)
 	w.addSketches(b.sketches)
 	var postings []Posting
+	var list []byte
 	for rest := b.occurrences; len(rest) > 0; postings = postings[:0] {
 		term := rest[0] >> docBits
 		for len(rest) > 0 && rest[0]>>docBits == term {
@@ -219,7 +220,8 @@ func (b *builder) writeSegment() error {
 			}
 			postings, rest = append(postings, posting(uint32(rest[0]&(1<<docBits-1)), count)), rest[count:]
 		}
-		w.addTerm(text.Term(term), postings)
+		list = appendList(list[:0], postings)
+		w.addTerm(text.Term(term), len(postings), list)
 	}
 	s, err := w.finish()
 	if err != nil {

@@ -27,25 +27,29 @@ func (ix *Index) Numbers(limit int, keys ...text.Term) (numbers []int, err error
 		found, findErr := ix.Find(key)
 		postings, err = append(postings, found...), cmp.Or(err, findErr)
 	}
-	type place struct {
-		order  uint64
-		number int
+	if len(keys) > 1 {
+		slices.Sort(postings)
 	}
-	places := make([]place, len(postings))
-	var chunk Range
-	for i, p := range postings {
-		if p.Doc() >= chunk.End || p.Doc() < chunk.Start {
-			chunk = ix.Range(ix.chunkNumber(p.Doc()))
+	// Within a chunk they are in order already.
+	type run struct {
+		order    uint64
+		postings []Posting
+	}
+	var runs []run
+	for rest := postings; len(rest) > 0; {
+		chunk := ix.Range(ix.chunkNumber(rest[0].Doc()))
+		count, _ := slices.BinarySearch(rest, Posting(chunk.End<<countBits))
+		runs, rest = append(runs, run{chunk.Order, rest[:count]}), rest[count:]
+	}
+	slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.order, b.order) })
+	numbers = make([]int, 0, len(postings))
+	for _, next := range runs {
+		for _, p := range next.postings {
+			numbers = append(numbers, p.Doc())
 		}
-		places[i] = place{chunk.Order, p.Doc()}
 	}
-	slices.SortFunc(places, func(a, b place) int { return cmp.Or(cmp.Compare(a.order, b.order), a.number-b.number) })
 	if limit > 0 {
-		places = places[max(0, len(places)-limit):]
-	}
-	numbers = make([]int, len(places))
-	for i, at := range places {
-		numbers[i] = at.number
+		numbers = numbers[max(0, len(numbers)-limit):]
 	}
 	return numbers, err
 }

@@ -3,8 +3,6 @@ package index
 import (
 	"cmp"
 	"slices"
-
-	"memfs/internal/text"
 )
 
 const (
@@ -50,33 +48,8 @@ func (ix *Index) planMerge(limit int64) []int {
 	return bySize[:count]
 }
 
-// A cursor walks the terms of one segment that is being merged.
-type cursor struct {
-	*segment
-	// renumber gives each passage's number in the new segment, or -1 if it is gone.
-	renumber   []int32
-	entry      entry
-	rest       []byte
-	nextBucket uint64
-	buffer     []byte
-}
 
-const pastLastTerm = text.Term(1) << text.TermBits
 
-func (c *cursor) advance() (err error) {
-	for len(c.rest) == 0 {
-		if c.nextBucket == 1<<c.BucketBits {
-			c.entry.term = pastLastTerm
-			return nil
-		}
-		if c.rest, err = c.bucket(&c.buffer, c.nextBucket); err != nil {
-			return err
-		}
-		c.nextBucket++
-	}
-	c.entry, c.rest = nextEntry(c.rest)
-	return nil
-}
 
 // merge replaces the given segments, in ascending order, by one that holds their live passages.
 func (ix *Index) merge(dir string, sources []int) error {
@@ -89,9 +62,9 @@ func (ix *Index) merge(dir string, sources []int) error {
 		return err
 	}
 	chunks := slices.Clone(ix.chunks)
-	cursors, err := ix.copyDocs(w, sources, chunks)
+	from, err := ix.copyDocs(w, sources, chunks)
 	if err == nil {
-		err = ix.copyTerms(w, cursors)
+		err = copyTerms(w, from)
 	}
 	merged, finishErr := w.finish()
 	if err = cmp.Or(err, finishErr); err != nil {
@@ -106,19 +79,19 @@ func (ix *Index) merge(dir string, sources []int) error {
 }
 
 // copyDocs also points chunks at the segment being written.
-func (ix *Index) copyDocs(w *segmentWriter, sources []int, chunks []chunk) ([]*cursor, error) {
+func (ix *Index) copyDocs(w *segmentWriter, sources []int, chunks []chunk) ([]source, error) {
 	old, err := ix.Sketches()
 	if err != nil {
 		return nil, err
 	}
-	var cursors []*cursor
+	var copied []source
 	var sketches []Sketch
 	var docs []Doc
-	for _, source := range sources {
-		from := &cursor{segment: ix.segments[source], renumber: slices.Repeat([]int32{-1}, int(ix.segments[source].Docs))}
+	for _, number := range sources {
+		from := source{ix.segments[number], slices.Repeat([]int32{-1}, int(ix.segments[number].Docs))}
 		for i := range chunks {
 			c := &chunks[i]
-			if int(c.Segment) != source {
+			if int(c.Segment) != number {
 				continue
 			}
 			docs = slices.Grow(docs[:0], int(c.Count))[:c.Count]
@@ -128,50 +101,13 @@ func (ix *Index) copyDocs(w *segmentWriter, sources []int, chunks []chunk) ([]*c
 			for n := range c.Count {
 				from.renumber[c.First+n] = int32(w.info.Docs + n)
 			}
-			sketches = append(sketches, old[ix.bases[source]+c.First:][:c.Count]...)
+			sketches = append(sketches, old[ix.bases[number]+c.First:][:c.Count]...)
 			c.Segment, c.First = uint32(len(ix.segments)), w.info.Docs
 			w.addDocs(docs)
 		}
-		if err := from.advance(); err != nil {
-			return nil, err
-		}
-		cursors = append(cursors, from)
+		copied = append(copied, from)
 	}
 	w.addSketches(sketches)
-	return cursors, nil
+	return copied, nil
 }
 
-func (ix *Index) copyTerms(w *segmentWriter, cursors []*cursor) error {
-	var read, merged []Posting
-	for {
-		term := pastLastTerm
-		for _, c := range cursors {
-			term = min(term, c.entry.term)
-		}
-		if term == pastLastTerm {
-			return nil
-		}
-		merged = merged[:0]
-		for _, c := range cursors {
-			if c.entry.term != term {
-				continue
-			}
-			data, err := c.list(&ix.buffer, c.entry)
-			if err != nil {
-				return err
-			}
-			read = decodeList(read[:0], data, c.entry.count, 0)
-			for _, p := range read {
-				if doc := c.renumber[p.Doc()]; doc >= 0 {
-					merged = append(merged, posting(uint32(doc), p.Count()))
-				}
-			}
-			if err := c.advance(); err != nil {
-				return err
-			}
-		}
-		if len(merged) > 0 {
-			w.addTerm(term, merged)
-		}
-	}
-}

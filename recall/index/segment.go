@@ -80,22 +80,43 @@ func (s *segment) read(into []byte, offset int64) error {
 	return nil
 }
 
-// block reads and checks a block into *buffer, which it grows as needed.
-func (s *segment) block(buffer *[]byte, offset, size uint32) ([]byte, error) {
-	if int64(offset)+int64(size) > s.size() {
+// A place is that of a block, without its checksum.
+type place struct{ offset, size uint32 }
+
+func (p place) end() uint32 { return p.offset + p.size + checksumBytes }
+
+// A window is the bytes of a segment from some offset on.
+type window struct {
+	data   []byte
+	offset uint32
+}
+
+// block checks and returns one.
+func (w window) block(at place) ([]byte, error) {
+	from := int64(at.offset) - int64(w.offset)
+	if from < 0 || from+int64(at.size)+checksumBytes > int64(len(w.data)) {
 		return nil, ErrDamaged
 	}
-	if need := int(size) + checksumBytes; cap(*buffer) < need {
+	data := w.data[from:]
+	if binary.NativeEndian.Uint32(data[at.size:]) != checksum(data[:at.size], at.offset) {
+		return nil, ErrDamaged
+	}
+	return data[:at.size], nil
+}
+
+// block reads and checks a block into *buffer, which it grows as needed.
+func (s *segment) block(buffer *[]byte, at place) ([]byte, error) {
+	if int64(at.offset)+int64(at.size) > s.size() {
+		return nil, ErrDamaged
+	}
+	if need := int(at.size) + checksumBytes; cap(*buffer) < need {
 		*buffer = make([]byte, max(need, 2*cap(*buffer)))
 	}
-	data := (*buffer)[:size+checksumBytes]
-	if err := s.read(data, int64(offset)); err != nil {
+	held := window{(*buffer)[:at.size+checksumBytes], at.offset}
+	if err := s.read(held.data, int64(at.offset)); err != nil {
 		return nil, err
 	}
-	if binary.NativeEndian.Uint32(data[size:]) != checksum(data[:size], offset) {
-		return nil, ErrDamaged
-	}
-	return data[:size], nil
+	return held.block(at)
 }
 
 func checksum(data []byte, offset uint32) uint32 { return uint32(xxhash.Sum64(data)) ^ offset }
@@ -115,7 +136,7 @@ func (s *segment) docs(into []Doc, first uint32) error {
 // sketches fills into, which must have room for a checksum past its end.
 func (s *segment) sketches(into []Sketch) error {
 	buffer := asBytes(into[:cap(into)])
-	_, err := s.block(&buffer, s.Docs*uint32(docBytes), uint32(len(asBytes(into))))
+	_, err := s.block(&buffer, place{s.Docs * uint32(docBytes), uint32(len(asBytes(into)))})
 	return err
 }
 
@@ -127,13 +148,7 @@ type entry struct {
 	inline       []byte
 }
 
-func (s *segment) bucket(buffer *[]byte, number uint64) ([]byte, error) {
-	var place [2]uint32
-	if err := s.read(asBytes(place[:]), int64(s.directoryAt)+8*int64(number)); err != nil {
-		return nil, err
-	}
-	return s.block(buffer, place[0], place[1])
-}
+func (s *segment) bucketOf(term text.Term) uint64 { return uint64(term) >> (text.TermBits - s.BucketBits) }
 
 // nextEntry decodes the first entry of a bucket, and returns the rest.
 func nextEntry(bucket []byte) (entry, []byte) {
@@ -151,7 +166,11 @@ func nextEntry(bucket []byte) (entry, []byte) {
 
 // find returns the zero entry for a term that the segment lacks.
 func (s *segment) find(buffer *[]byte, term text.Term) (entry, error) {
-	bucket, err := s.bucket(buffer, uint64(term)>>(text.TermBits-s.BucketBits))
+	var at [1]place
+	if err := s.read(asBytes(at[:]), int64(s.directoryAt)+8*int64(s.bucketOf(term))); err != nil {
+		return entry{}, err
+	}
+	bucket, err := s.block(buffer, at[0])
 	for len(bucket) > 0 {
 		var e entry
 		if e, bucket = nextEntry(bucket); e.term == term {
@@ -166,7 +185,7 @@ func (s *segment) list(buffer *[]byte, e entry) ([]byte, error) {
 	if e.size <= longestInline {
 		return e.inline, nil
 	}
-	return s.block(buffer, e.offset, e.size)
+	return s.block(buffer, place{e.offset, e.size})
 }
 
 // asBytes views values that hold no pointers as their bytes, which spares a prompt from decoding them.

@@ -23,7 +23,6 @@ type segmentWriter struct {
 	offset    uint32
 	bucket    []byte
 	directory []uint32
-	list      []byte
 }
 
 // newSegmentWriter writes into dir or, if dir is "", into memory.
@@ -59,16 +58,16 @@ func (w *segmentWriter) addDocs(docs []Doc) {
 
 func (w *segmentWriter) addSketches(sketches []Sketch) { w.block(asBytes(sketches)) }
 
-func (w *segmentWriter) addTerm(term text.Term, postings []Posting) {
+// addTerm adds a term with its list of count postings, as appendList encodes it.
+func (w *segmentWriter) addTerm(term text.Term, count int, list []byte) {
 	w.endBuckets(int(term >> (text.TermBits - w.info.BucketBits)))
 	w.info.Terms++
-	w.list = appendList(w.list[:0], postings)
 	w.bucket = append(binary.LittleEndian.AppendUint32(w.bucket, uint32(term)), byte(term>>32))
-	w.bucket = binary.AppendUvarint(binary.AppendUvarint(w.bucket, uint64(len(postings))), uint64(len(w.list)))
-	if len(w.list) <= longestInline {
-		w.bucket = append(w.bucket, w.list...)
+	w.bucket = binary.AppendUvarint(binary.AppendUvarint(w.bucket, uint64(count)), uint64(len(list)))
+	if len(list) <= longestInline {
+		w.bucket = append(w.bucket, list...)
 	} else {
-		w.bucket = binary.AppendUvarint(w.bucket, uint64(w.block(w.list)))
+		w.bucket = binary.AppendUvarint(w.bucket, uint64(w.block(list)))
 	}
 }
 
