@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"memfs/internal/parallel"
 )
 
 // SettingsFile has the folder's own settings.
@@ -48,29 +50,66 @@ type Listing struct {
 
 // Scan lists the folder's memory files.
 func (f *Folder) Scan() (Listing, error) {
-	s := scanner{folder: f, linked: map[string]bool{}, Listing: Listing{Unread: map[string]int{}}}
+	s := f.newScanner()
 	if err := s.walk("."); err != nil {
 		return Listing{}, err
 	}
-	slices.SortFunc(s.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	// Links are followed one at a time, so that of two to one folder the same always wins.
+	linked := map[string]bool{}
+	for i := 0; i < len(s.links); i++ {
+		s.report(s.links[i], s.follow(s.links[i], linked))
+	}
+	slices.SortFunc(s.Files, byPath)
 	return s.Listing, nil
 }
+
+func byPath(a, b File) int { return strings.Compare(a.Path, b.Path) }
 
 type scanner struct {
 	Listing
 	folder *Folder
-	linked map[string]bool // folders reached through a link, which could form a cycle
+	links  []string
 }
 
-func (s *scanner) walk(dirName string) error {
+func (f *Folder) newScanner() *scanner {
+	return &scanner{folder: f, Listing: Listing{Unread: map[string]int{}}}
+}
+
+// walk lists a folder, and then those in it on all cores.
+func (s *scanner) walk(name string) error {
+	links := len(s.links)
+	folders, err := s.list(name)
+	slices.Sort(folders)
+	slices.Sort(s.links[links:])
+	below := parallel.Map(folders, func(folder string) *scanner {
+		own := s.folder.newScanner()
+		own.report(folder, own.walk(folder))
+		return own
+	})
+	files := [][]File{s.Files}
+	for _, own := range below {
+		files, s.links = append(files, own.Files), append(s.links, own.links...)
+		s.Folders, s.Problems = append(s.Folders, own.Folders...), append(s.Problems, own.Problems...)
+		for kind, count := range own.Unread {
+			s.Unread[kind] += count
+		}
+	}
+	if len(below) > 0 {
+		s.Files = slices.Concat(files...)
+	}
+	return err
+}
+
+// list takes in the files of one folder, and returns the folders in it.
+func (s *scanner) list(dirName string) (folders []string, err error) {
 	dir, err := os.Open(s.folder.Abs(dirName))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer dir.Close()
 	entries, err := dir.ReadDir(-1)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	s.Folders = append(s.Folders, dirName)
 	files := make([]File, 0, len(entries))
@@ -87,17 +126,18 @@ func (s *scanner) walk(dirName string) error {
 				s.Unread[name+"/"]++
 			}
 		case entry.IsDir():
-			s.report(name, s.walk(name))
+			folders = append(folders, name)
 		case entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // a Windows junction is irregular
-			s.report(name, s.follow(name))
+			s.links = append(s.links, name)
 		case entry.Type().IsRegular() && formatOf(name) != notMemory:
 			files = append(files, File{Path: name})
 		case entry.Type().IsRegular() && name != SettingsFile:
 			s.Unread[cmp.Or(strings.ToLower(path.Ext(name)), "no extension")]++
 		}
 	}
+	slices.SortFunc(files, byPath) // here, on all cores, so that little is left to sort at the end
 	s.stampAll(dir, files)
-	return nil
+	return folders, nil
 }
 
 // stampAll is most of a prompt's cost in a large folder, so it uses two cores where that pays for the thread.
@@ -125,7 +165,8 @@ func (s *scanner) stampAll(dir *os.File, files []File) {
 	}
 }
 
-func (s *scanner) follow(name string) error {
+// follow notes in linked the folders that it reaches, which could form a cycle.
+func (s *scanner) follow(name string, linked map[string]bool) error {
 	info, statErr := os.Stat(s.folder.Abs(name))
 	if formatOf(name) == notMemory && (statErr != nil || !info.IsDir()) {
 		return nil //nolint:nilerr // it is no memory file, so a dangling link is no problem
@@ -141,10 +182,10 @@ func (s *scanner) follow(name string) error {
 		}
 		return err
 	}
-	if !info.IsDir() || Within(s.folder.Root, target) || s.linked[target] { // a folder inside is read under its own name
+	if !info.IsDir() || Within(s.folder.Root, target) || linked[target] { // a folder inside is read under its own name
 		return nil
 	}
-	s.linked[target] = true
+	linked[target] = true
 	return s.walk(name)
 }
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"memfs/archive"
 	"memfs/consolidate/change"
@@ -134,11 +135,13 @@ func (s Sentence) RowInScopeOf(old *archive.Record, isPlain bool) *archive.Recor
 	return row
 }
 
+var clauseEnds = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[，；;]|, | because | since `) })
+
 // narrowTo cuts from a quote the clauses at its ends that speak of something else than an older statement.
 func narrowTo(r *archive.Record, old string) {
 	const fewestOwn = 3
 	gist, kept, start := GistOf(old), text.Span{Start: len(r.Quote)}, 0
-	for _, end := range append(regexp.MustCompile(`[，；;]|, | because | since `).FindAllStringIndex(r.Quote, -1), []int{len(r.Quote), 0}) {
+	for _, end := range append(clauseEnds().FindAllStringIndex(r.Quote, -1), []int{len(r.Quote), 0}) {
 		if clause := GistOf(r.Quote[start:end[0]]); clause.Touches(gist) || len(clause.Words) < fewestOwn {
 			kept = text.Span{Start: min(kept.Start, start), End: end[0]}
 		}

@@ -26,10 +26,13 @@ import (
 
 const claudeName = "claude-code"
 
+// claudeEvents are those that memfs hooks into. Other hosts have taken over their names.
+var claudeEvents = []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostCompact", "Stop"}
+
 func claude() *Host {
 	h := &Host{
 		Name: claudeName, Title: "Claude Code", program: "claude", home: homeOf("CLAUDE_CONFIG_DIR", ".claude"),
-		events: []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostCompact", "Stop"},
+		events: claudeEvents,
 		sends:  func(fields) bool { return true },
 	}
 	h.adapt, h.obstacle = adaptClaude, h.claudeObstacle

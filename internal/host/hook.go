@@ -80,10 +80,11 @@ func eventKind(name, source string) turn.EventKind {
 
 // sender returns the host that a payload is from, or nil if another hook of memfs's gets the same event.
 func sender(named string, f fields) *Host {
-	if h := Named(named); h != nil && h.Name != claudeName && !h.toolsOnly {
+	all := All()
+	if h := find(all, named); h != nil && h.Name != claudeName && !h.toolsOnly {
 		return h
 	}
-	for _, h := range All() {
+	for _, h := range all {
 		switch {
 		case h.sends == nil || !h.sends(f):
 		case h.borrows && h.installedCommand(h.events[0]) != "":

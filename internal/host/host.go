@@ -139,9 +139,11 @@ func rowsWith(read func(*transcript.Recorder, gjson.Result)) func(string, *trans
 }
 
 // Named returns a host by its name or its command's, or nil.
-func Named(name string) *Host {
+func Named(name string) *Host { return find(All(), name) }
+
+func find(hosts []*Host, name string) *Host {
 	name = strings.ToLower(name)
-	for _, h := range All() {
+	for _, h := range hosts {
 		if name == h.Name || h.program != "" && slices.Contains([]string{h.program, h.program + "-cli", h.program + "-code"}, name) {
 			return h
 		}

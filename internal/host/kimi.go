@@ -19,7 +19,7 @@ import (
 func kimi() *Host {
 	h := &Host{
 		Name: "kimi", Title: "Kimi Code", program: "kimi", home: homeOf("KIMI_CODE_HOME", ".kimi-code"),
-		events:       []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostCompact", "Stop"},
+		events:       claudeEvents,
 		windowsShell: shell.Windows, adapt: adaptKimi,
 		skillFolders: []string{".kimi-code/skills", ".agents/skills"}, skillIsOff: isManual,
 	}

@@ -17,7 +17,7 @@ import (
 func qwen() *Host {
 	h := &Host{
 		Name: "qwen", Title: "Qwen Code", program: "qwen", home: homeOf("QWEN_HOME", ".qwen"),
-		events:       []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostCompact", "Stop"},
+		events:       claudeEvents,
 		windowsShell: shell.PowerShell, adapt: adaptQwen, unattended: isQwenHeadless,
 		skillFolders: []string{".qwen/skills", ".agents/skills"},
 	}
@@ -53,7 +53,7 @@ func isQwenHeadless(f fields) bool { return isPrompted("qwen")(f) || isPrompted(
 
 func adaptQwen(c *Call, f fields) {
 	// Text given at the start goes into the system prompt, where it is not kept for a resume.
-	c.Mute = c.Kind.Begins() && c.Kind != turn.ContextReset
+	adaptPlugin(c, f)
 	if c.Kind != turn.Prompted {
 		return
 	}

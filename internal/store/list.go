@@ -157,16 +157,13 @@ func (f *Filter) rowTest(wanted RecordFilter) func(number int, d *index.Doc) boo
 	}
 	slices.Sort(typed)
 	holding := f.holding(wanted)
-	hashes := func(names []string) (hashed []uint32) {
-		for _, name := range names {
-			hashed = append(hashed, index.ProjectHash(name))
-		}
-		return hashed
+	var scopes []uint32
+	for _, name := range wanted.Scopes {
+		scopes = append(scopes, index.ProjectHash(name))
 	}
-	seen, scopes := append(hashes(f.Projects), 0), hashes(wanted.Scopes)
 	return func(number int, d *index.Doc) bool {
 		_, hasType := slices.BinarySearch(typed, number)
-		inScope := (f.AllProjects || slices.Contains(seen, d.Project)) && (scopes == nil || slices.Contains(scopes, d.Project))
+		inScope := f.MaySee(d) && (scopes == nil || slices.Contains(scopes, d.Project))
 		return inScope && (hasType || !isTyped) && (holding == nil || holding[d.Sum])
 	}
 }
