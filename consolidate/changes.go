@@ -203,7 +203,6 @@ func (s Sentence) bearings(later *change.Statement, adjacent, others []Sentence,
 	return found
 }
 
-
 // Replaces reports whether the sentence plainly takes the place of an earlier one.
 func (s Sentence) Replaces(old Sentence, adjacent bool) bool {
 	return s.against(old, change.Of(old.fact, ""), change.Of(s.Update(), ""), adjacent).Relation == change.Replaces

@@ -50,11 +50,14 @@ func (s *sentence) prior(sentencesInMessage int, amidPaste bool) float32 {
 	return 0
 }
 
-// isRuleWord recognises "never" and "always" where they open a clause, and "from now on".
+// isRuleWord recognises "never" and "always" where they open a clause or end a listed phrase, and "from now on".
 func isRuleWord(sentence string, cue text.Match) bool {
-	before := strings.TrimRight(sentence[:cue.Start], " ")
+	before, phrase := strings.TrimRight(sentence[:cue.Start], " "), cue.Of(sentence)
+	if cue.Is("constraint") && (strings.HasSuffix(phrase, " never") || strings.HasSuffix(phrase, " always")) {
+		return true
+	}
 	opensClause := before == "" || strings.HasSuffix(before, ",")
-	return opensClause && (cue.Is("constraint") || cue.Is("lasting") && cue.End-cue.Start > len("whenever"))
+	return opensClause && (cue.Is("constraint") || cue.Is("lasting") && len(phrase) > len("whenever"))
 }
 
 // mayBeLogged reports whether a sentence could be a line of a log: it has no full stop, no speaker and no rule.

@@ -16,7 +16,7 @@ import (
 )
 
 // UsersOdds are the log-odds from which a sentence lasts in the user's own turn or diary, and notesOdds in any other note.
-const UsersOdds, notesOdds = 0.2, 2.5
+const UsersOdds, notesOdds = 0.3, 2.5
 
 // Strengths of a row. One that only gives an event something to name is the weakest.
 const (
@@ -38,6 +38,8 @@ type weighing struct {
 	// forgets is set if it asks for its target to be forgotten, and unsure if only its first word says so.
 	forgets, unsure bool
 	target          lasting.Target
+	// request is the quote up to the clause that asks for that. What follows is a reason, and names other things.
+	request string
 }
 
 var readers = sync.Pool{New: func() any { return lasting.NewReader(32 << 10) }}
@@ -106,15 +108,11 @@ func (s *Sentence) weigh(e lasting.Evidence) {
 		s.odds += max(model.ByReply(e), 0)
 	}
 	if archive.IsDialogue(p.Path) && len(p.Text) <= longestForgetting && model.Forget(e) >= forgetOdds {
-		s.forgets, s.target = true, model.Target(e)
-		// In "the recruiter's figure, forget it" the first clause names what is meant.
-		if s.target == lasting.LastMessage && len(GistOf(s.quote[:e.Spans[model.ForgettingClause(e)].Start]).Words) >= fewestWords {
-			s.target = lasting.Named
-		}
+		s.askToForget(model.Target(e), e.Spans[model.ForgettingClause(e)])
 		return
 	}
 	if archive.IsDialogue(p.Path) && s.cues.Has("forget") { // it counts only if it repeats a statement
-		s.forgets, s.target, s.unsure = true, lasting.Named, true
+		s.forgets, s.target, s.unsure, s.request = true, lasting.Named, true, s.fact
 		return
 	}
 	least := float32(notesOdds)

@@ -114,8 +114,8 @@ func storyPairs(s story) (all []pair) {
 		for i, old := range earlier {
 			p := pair{set: s.set, fold: s.fold, earlier: old.earlier, later: said.Say, reply: said.Reply, right: unrelated, weight: 0.4}
 			p.adjacent = old.later == s.said[n-1].Say && said.Session == s.said[n-1].Session
-			if s.set == "sessions" { // what follows what is not labelled there, but hardly anything is replaced
-				p.weight = 0.2
+			if s.set == "sessions" { // what follows what is not labelled there, but nearly all links that were read were wrong
+				p.weight = 0.8
 			}
 			if slices.ContainsFunc(s.asked, func(q step) bool { return holds(old.earlier, q.Stale) && holds(said.Say, q.Needs) }) {
 				p.set, p.right, p.weight = s.set+" update", updating, 2
@@ -157,7 +157,6 @@ func loadPairs(stories []story) []pair {
 // fitChanges fits each relation on the pairs that say for sure whether it holds. A label goes to the sentence of the
 // later message that fits it best.
 func fitChanges(pairs []pair, use func(pair) bool) (model change.Model) {
-	random := rand.New(rand.NewPCG(1, 7))
 	for _, r := range change.Fitted {
 		type example struct {
 			inputs []linear.Input
@@ -177,18 +176,20 @@ func fitChanges(pairs []pair, use func(pair) bool) (model change.Model) {
 				examples = append(examples, next)
 			}
 		}
-		head := newSparseModel(linear.SizeWithValues)
-		head.valueRate = 1.5
-		const epochs = 6
-		for range epochs {
-			for _, i := range random.Perm(len(examples)) {
-				e := examples[i]
-				in := slices.MaxFunc(e.inputs, func(a, b linear.Input) int { return cmp.Compare(head.score(&a), head.score(&b)) })
-				in.Features = thinned(in.Features, 0.2, random)
-				head.stepInput(&in, e.weight*(sigmoid(head.score(&in))-float32(one(e.holds))), 0.08)
+		model += change.Model(averaged(func(random *rand.Rand) []*sparseModel {
+			head := newSparseModel(linear.SizeWithValues)
+			head.valueRate = 1.5
+			const epochs = 6
+			for range epochs {
+				for _, i := range random.Perm(len(examples)) {
+					e := examples[i]
+					in := slices.MaxFunc(e.inputs, func(a, b linear.Input) int { return cmp.Compare(head.score(&a), head.score(&b)) })
+					in.Features = thinned(in.Features, 0.2, random)
+					head.stepInput(&in, e.weight*(sigmoid(head.score(&in))-float32(one(e.holds))), 0.08)
+				}
 			}
-		}
-		model += change.Model(head.stored())
+			return []*sparseModel{head}
+		}))
 	}
 	return model
 }

@@ -15,23 +15,22 @@ type lastingFit struct {
 	random *rand.Rand
 }
 
-func fitLasting(messages []message, use func(message) bool) (model lasting.Model) {
+func fitLasting(messages []message, use func(message) bool) lasting.Model {
 	const epochs = 6
-	f := lastingFit{random: rand.New(rand.NewPCG(1, 5))}
-	for i := range f.heads {
-		f.heads[i] = newSparseModel(linear.SizeWithValues)
-	}
-	for range epochs {
-		for _, i := range f.random.Perm(len(messages)) {
-			if use(messages[i]) && messages[i].weight > 0 {
-				f.learn(messages[i])
+	return lasting.Model(averaged(func(random *rand.Rand) []*sparseModel {
+		f := lastingFit{random: random}
+		for i := range f.heads {
+			f.heads[i] = newSparseModel(linear.SizeWithValues)
+		}
+		for range epochs {
+			for _, i := range random.Perm(len(messages)) {
+				if use(messages[i]) && messages[i].weight > 0 {
+					f.learn(messages[i])
+				}
 			}
 		}
-	}
-	for _, head := range f.heads {
-		model += lasting.Model(head.stored())
-	}
-	return model
+		return f.heads[:]
+	}))
 }
 
 func (f *lastingFit) learn(m message) {

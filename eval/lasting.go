@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"hash/crc32"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -63,21 +64,22 @@ func loadMessages(stories []story, prompts []prompt) (all []message) {
 		}
 		all = append(all, m)
 	}
-	for i, row := range readTable("work/forget.tsv") {
+	all = append(all, fragmentsOf(all)...)
+	for i, row := range readTable("work/forget*.tsv") {
 		all = append(all, message{set: "forget", fold: i % 5, text: row[1], forgets: strings.TrimPrefix(row[0], "none"), weight: 0.5})
 	}
 	// A statement lasts by itself too.
 	for _, m := range all {
 		if rest := strings.Replace(m.text, m.statement, "", 1); m.statement != "" && len(rest) > 3 {
-			all = append(all, message{fold: m.fold, text: m.statement, statement: m.statement, kind: m.kind, scope: m.scope, lasts: true, weight: 0.5})
+			all = append(all, message{fold: m.fold, text: m.statement, statement: m.statement, kind: m.kind, scope: m.scope, lasts: true, weight: 0.8})
 		}
 	}
 	for _, row := range readTable("corrections/pairs.tsv") {
-		all = append(all, message{fold: always, text: row[1], lasts: true, weight: 0.5})
+		all = append(all, message{fold: always, text: row[1], lasts: true, weight: 1})
 	}
 	for _, c := range loadCorrections("seen*.jsonl") {
 		for _, statement := range slices.Concat(c.Before, c.Others) {
-			all = append(all, message{fold: always, text: statement, lasts: true, weight: 0.5})
+			all = append(all, message{fold: always, text: statement, lasts: true, weight: 1})
 		}
 	}
 	for _, c := range loadPasteCases() {
@@ -99,9 +101,29 @@ func loadMessages(stories []story, prompts []prompt) (all []message) {
 		}
 	}
 	for _, p := range prompts {
-		all = append(all, message{set: "off-topic", fold: p.fold, text: text.Cut(p.Text, 600), weight: 1})
+		all = append(all, message{set: "off-topic", fold: p.fold, text: text.Cut(p.Text, 600), weight: 2})
 	}
 	return slices.DeleteFunc(parallel.Map(all, message.read), func(m message) bool { return len(m.sentences) == 0 && m.set == "" })
+}
+
+// fragmentsOf cuts a few words, or a Chinese clause, out of each message that does not last. Without them a terse
+// remark about unknown things would get the odds of the stories' statements, which are the only ones that name many things.
+func fragmentsOf(messages []message) (fragments []message) {
+	const mostWords = 4
+	random := rand.New(rand.NewPCG(2, 7))
+	for _, m := range messages {
+		if m.lasts || m.set == "" {
+			continue
+		}
+		if clauses := text.Clauses(m.text); text.HasCJK(m.text) && len(clauses) > 1 {
+			fragments = append(fragments, message{fold: m.fold, text: clauses[random.IntN(len(clauses))].Of(m.text), weight: 0.3})
+		} else if words := strings.Fields(m.text); len(words) > mostWords {
+			count := 1 + random.IntN(mostWords)
+			from := random.IntN(len(words) - count)
+			fragments = append(fragments, message{fold: m.fold, text: strings.Join(words[from:from+count], " "), weight: 0.3})
+		}
+	}
+	return fragments
 }
 
 // rulesIn labels a message of MemoryCode by the rules that are asked about later. It has other rules too, so the

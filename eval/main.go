@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,7 +53,7 @@ func main() {
 			reportLasting(messages, lastingModels, *misses)
 		}
 		if wanted("lasting") && *refit {
-			check(os.WriteFile("consolidate/lasting/weights.bin", []byte(fitLasting(messages, func(m message) bool { return isFitted(m.fold) })), 0o644))
+			ship("consolidate/lasting/weights.bin", fitLasting(messages, func(message) bool { return true }), lastingModels[0], lastingModels[1])
 		}
 	}
 	if wanted("quality") || wanted("gate") {
@@ -81,7 +82,9 @@ func main() {
 		pairs := loadPairs(loadStories(*data))
 		reportChanges(pairs, *misses)
 		if *refit {
-			check(os.WriteFile("consolidate/change/weights.bin", []byte(fitChanges(pairs, func(p pair) bool { return isFitted(p.fold) })), 0o644))
+			const noFold = math.MinInt
+			without := func(left int) string { return string(fitChanges(pairs, func(p pair) bool { return p.fold != left })) }
+			ship("consolidate/change/weights.bin", without(noFold), without(0), without(1))
 		}
 	}
 	if wanted("corrections") {
@@ -125,12 +128,12 @@ func gateAndRefit(t *trainer, heldOut [folds]*recall.Model, prompts []prompt, re
 		fitGates(model, 0, trials, func(t trial) bool { return t.fold != left })
 	}
 	if refit {
-		model := t.fit(func(_ string, fold int) bool { return isFitted(fold) })
-		use := func(t trial) bool { return isFitted(t.fold) }
+		model := t.fit(func(string, int) bool { return true })
+		use := func(trial) bool { return true }
 		fitGates(model, 0, trials, use)
 		fitGates(model, recall.ForWords, runTrials(corpora, prompts, heldOut, false), use)
-		check(os.WriteFile("recall/weights.txt", []byte(model.String()), 0o644))
-		check(os.WriteFile("recall/trees.bin", []byte(model.Trees), 0o644))
+		ship("recall/weights.txt", model.String(), heldOut[0].String(), heldOut[1].String())
+		ship("recall/trees.bin", model.Trees, heldOut[0].Trees, heldOut[1].Trees)
 	}
 	trials = runTrials(corpora, prompts, heldOut, true)
 	reportGate(trials)
@@ -139,9 +142,17 @@ func gateAndRefit(t *trainer, heldOut [folds]*recall.Model, prompts []prompt, re
 	}
 }
 
-var without = flag.Int("without", -2, "leave this fold, 0 or 1, out of a refit, so that the binary can be measured on it")
+var heldOutFolder = flag.String("heldout", "", "with -refit, also write the weights that have not seen each fold, under 0 and 1 in this folder")
 
-func isFitted(fold int) bool { return fold != *without }
+// ship writes a file of weights. A binary that is built with one of the others can be measured on the fold that it lacks.
+func ship[T ~string](path string, weights T, withoutFold ...T) {
+	check(os.WriteFile(path, []byte(weights), 0o644))
+	for fold := 0; *heldOutFolder != "" && fold < len(withoutFold); fold++ {
+		other := filepath.Join(*heldOutFolder, fmt.Sprint(fold), path)
+		check(os.MkdirAll(filepath.Dir(other), 0o755))
+		check(os.WriteFile(other, []byte(withoutFold[fold]), 0o644))
+	}
+}
 
 func printHeader(title string, columns ...string) {
 	fmt.Printf("\n%s\n\n| %s |\n|%s\n", title, strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))

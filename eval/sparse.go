@@ -61,6 +61,24 @@ func (m *sparseModel) stored() linear.Weights {
 	return linear.Weights(stored)
 }
 
+// averaged returns the mean of several fits, since one alone depends much on the order of its examples.
+func averaged(fit func(*rand.Rand) []*sparseModel) (stored linear.Weights) {
+	const fits = 6
+	sums := fit(rand.New(rand.NewPCG(1, 0)))
+	for seed := range uint64(fits - 1) {
+		for head, next := range fit(rand.New(rand.NewPCG(1, seed+1))) {
+			addScaled(sums[head].weights, next.weights, 1)
+		}
+	}
+	for _, sum := range sums {
+		for i := range sum.weights {
+			sum.weights[i] /= fits
+		}
+		stored += sum.stored()
+	}
+	return stored
+}
+
 // thinned leaves out features at random, so that the model cannot lean on a few.
 func thinned(features []linear.Feature, share float64, random *rand.Rand) []linear.Feature {
 	return slices.DeleteFunc(slices.Clone(features), func(linear.Feature) bool { return random.Float64() < share })

@@ -108,6 +108,23 @@ func (q *question) isKeywords() bool {
 	return len(q.plain) <= longest && len(q.cues) == 0 && !q.asks && !slices.ContainsFunc(q.terms, isAction)
 }
 
+// asksForList reports whether it wants several things: by a listed phrase, or as "which tools" does.
+func (q *question) asksForList() bool {
+	cue, _ := q.cues.First("asking")
+	if opener := strings.ToLower(cue.Of(q.plain)); q.cues.Has("list") || opener != "which" && opener != "what" {
+		return q.cues.Has("list")
+	}
+	for word := range strings.FieldsSeq(strings.ToLower(q.plain[cue.End:])) {
+		if word = strings.TrimRight(word, "?,."); text.IsStopWord(word) {
+			break
+		}
+		if singular, ends := strings.CutSuffix(word, "s"); ends && !strings.HasSuffix(singular, "s") && text.WordForm(word) == text.WordForm(singular) {
+			return true
+		}
+	}
+	return false
+}
+
 func segmentsOf(plain string, tokens []text.Token) []text.Segment {
 	var segments []text.Segment
 	var run text.Span

@@ -86,6 +86,9 @@ func (s *search) surround(hit *Hit, room int, others []Hit) error {
 		own := hit.Text
 		hit.Text, hit.Line, hit.EndLine = Compact(joined.String()), o[first].Line, o[last].LineAt(len(o[last].Text))
 		hit.moveMarks(own)
+		if first != at && o[at].BodyStart > 0 { // its label stands in the text, and is not that of the lines above
+			hit.Speaker = ""
+		}
 	}
 	hit.More = whole.to - whole.from - (kept.to - kept.from)
 	lead, found := o.parent(at)
@@ -136,10 +139,10 @@ func (s *search) answerAround(o outline, at int, others []Hit) run {
 	switch own := s.shareOf(o[at].Text); {
 	case o[at].isItem && o.subtree(at).to > at+1 && own >= 0.75: // it names the list that is asked for
 		return o.subtree(at)
-	case isListed && hasParent && (s.shareOf(o[parent].Text) >= max(own/2, 0.25) || s.cues.Has("list") || hasCompany):
+	case isListed && hasParent && (s.shareOf(o[parent].Text) >= max(own/2, 0.25) || s.asksForList() || hasCompany):
 		return list
 	case !isListed && o[at].Time.Day != 0 && o[at].NamedSpeaker() != "": // a turn, which stands alone as it does in a log
-	case s.shareOf(o[section.from].heading+" "+name) >= max(own*0.7, 0.4), isListed && s.cues.Has("list"):
+	case s.shareOf(o[section.from].heading+" "+name) >= max(own*0.7, 0.4), isListed && s.asksForList():
 		return section
 	}
 	return o.subtree(at)

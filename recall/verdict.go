@@ -18,8 +18,8 @@ type Thresholds struct {
 	MinCoverage float64
 	// MinRatio is how likely a passage must be the answer, compared with the best.
 	MinRatio float64
-	// Underway is set in the middle of a session, where a prompt mostly speaks of the work at hand.
-	Underway bool
+	// Moment decides how much a project's own talk needs.
+	Moment Moment
 }
 
 // A Verdict is what became of one part of a prompt.
@@ -59,7 +59,7 @@ func Gate(ix *index.Index, prompt string, options Options, thresholds Thresholds
 
 func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Verdict {
 	// Beside an answer, a passage gets in at odds that would not open the gate.
-	const closed, underwayMargin, mostOfQuestion = -100, 2, 0.8
+	const closed, farBehind = -100, 1.5
 	besideAnswer := [ForWords]float64{ForLine: -1.5, ForLasting: -0.7, ForExchange: -1.5}
 	hits, candidates := s.hits(ranked, max(s.Limit, gated))
 	v := Verdict{Part: part.text, Gate: closed, Candidates: hits, Cut: make([]string, len(hits))}
@@ -68,14 +68,15 @@ func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Ver
 		features := s.gateFeaturesOf(candidates[i], ranked[len(ranked)/2].score, part.whole)
 		hit.GateKind = candidates[i].gate + ForWords*GateKind(flag(s.WordsAlone))
 		hit.GateFeatures, hit.Gate = features[:], float64(dot(s.Model.Gates[hit.GateKind][:], features[:]))
-		isAskedFor := s.cues.Has("past") || s.asks && features[gateExchangeCoverage] >= mostOfQuestion
-		if thresholds.Underway && !isAskedFor && isWorkTalk(hit, candidates[i]) {
-			hit.Gate -= underwayMargin
+		mayLookUp := part.whole || s.asks
+		if moment := thresholds.Moment; isWorkTalk(hit, moment) {
+			hit.Gate -= s.workMargin(hit, candidates[i], part, moment)
+			mayLookUp = part.whole && (s.asks || moment == Opening) // later, "option B" answers the agent
 		}
 		if s.asksForADay(candidates[i]) {
 			hit.Gate, hit.Coverage = max(hit.Gate, 0), 1
 		}
-		if (part.whole || s.asks) && s.isLookedUp(candidates[i]) {
+		if mayLookUp && s.isLookedUp(candidates[i]) {
 			hit.Gate = max(hit.Gate, 0)
 		}
 		if i < gated || hit.GateKind.Is(ForLasting) {
@@ -87,6 +88,8 @@ func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Ver
 		switch {
 		case v.Gate < 0 || hit.Gate < besideAnswer[hit.GateKind%ForWords] && (i > 0 || hit.GateKind.Is(ForLasting) || !opensByLine(hits)):
 			v.Cut[i] = "gate closed"
+		case isWorkTalk(&hit, thresholds.Moment) && (hit.Gate < 0 || i > 0 && hit.Gate < v.Gate-farBehind):
+			v.Cut[i] = "gate closed"
 		case hit.Coverage < thresholds.MinCoverage:
 			v.Cut[i] = "below min_coverage"
 		case best != nil && !outweighs(hit, *best) && math.Exp(hit.Score-best.Score) < thresholds.MinRatio:
@@ -96,12 +99,6 @@ func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Ver
 		}
 	}
 	return v
-}
-
-// isWorkTalk reports whether a hit was said in a project's session, and is not sure to last.
-func isWorkTalk(hit *Hit, c *candidate) bool {
-	const sureOdds = 1.3
-	return archive.IsDialogue(hit.Path) && hit.Passage.Project != "" && (c.gate != ForLasting || c.odds < sureOdds)
 }
 
 // outweighs reports whether a hit is a lasting statement that passed the gate by itself, and the best is none.

@@ -3,6 +3,7 @@ package change
 import (
 	_ "embed"
 	"math"
+	"slices"
 
 	"memfs/internal/linear"
 )
@@ -38,20 +39,22 @@ func (m Model) Decide(e *Evidence) (Relation, float32) {
 	if e.Plainly != NotPlainly {
 		return Replaces, 1
 	}
-	var chances [len(Fitted)]float32
-	for i, r := range Fitted {
-		if e.Allows(r) {
-			odds := linear.Weights(m[i*linear.SizeWithValues:]).Score(e.Input())
-			chances[i] = float32(1 / (1 + math.Exp(-float64(odds))))
-		}
-	}
-	switch follows, repeats := chances[0], chances[1]; {
+	switch follows, repeats := m.Chance(Follows, e), m.Chance(Repeats, e); {
 	case repeats >= sureToRepeat || e.Allows(Repeats) && min(e.Kept, e.Known) >= 0.75 && !e.Opposed && !e.Changes:
 		return Repeats, 1
 	case follows >= mayFollow:
 		return Follows, follows
 	}
 	return Unrelated, 0
+}
+
+// Chance returns that of one of the fitted relations.
+func (m Model) Chance(r Relation, e *Evidence) float32 {
+	if !e.Allows(r) {
+		return 0
+	}
+	odds := linear.Weights(m[slices.Index(Fitted[:], r)*linear.SizeWithValues:]).Score(e.Input())
+	return float32(1 / (1 + math.Exp(-float64(odds))))
 }
 
 // Allows reports whether the evidence is of the kind that a fitted relation needs, whatever a model says.

@@ -36,6 +36,7 @@ var (
 	inReply, opensReply        = linear.Named("in reply"), linear.Named("opens reply")
 	startsClause, opensMessage = linear.Named("starts clause"), linear.Named("opens message")
 	closesMessage              = linear.Named("closes message")
+	functionWords, withSigns   = linear.Named("function words"), linear.Named("with signs")
 	alone, form                = linear.Named("alone"), linear.Named("form")
 )
 
@@ -69,6 +70,7 @@ func (r *Reader) EvidenceOf(message []Sentence, at int, reply string) Evidence {
 	features = append(linear.In(features, startsClause, starts), position(at, len(message)))
 	itsForm := form.With(linear.Feature(s.Form))
 	features = append(features, itsForm, itsForm.With(linear.Feature(min(len(message), 2))), itsForm.With(position(at, len(message))))
+	features = appendMakeup(features, s.Text)
 	if at > 0 {
 		opening := linear.Words(text.Fold(text.Cut(message[0].Text, 24)))
 		features = linear.In(features, opensMessage, opening[:min(len(opening), 3)])
@@ -92,6 +94,29 @@ func shapeOf(words []linear.Feature) []linear.Feature {
 	features := append(linear.Grams(words), size.With(linear.Feature(bits.Len(uint(len(words))))))
 	features = linear.In(features, first, linear.Grams(words[:min(len(words), 2)]))
 	return linear.In(features, last, linear.Grams(words[max(len(words)-2, 0):]))
+}
+
+// appendMakeup tells a sentence from a label, a path or a line of a log by how many of its words are function words,
+// and how many hold a sign. That needs spaces between the words.
+func appendMakeup(features []linear.Feature, sentence string) []linear.Feature {
+	const levels, copies = 5, 3 // one copy would be lost among the words
+	var all, plain, signed int
+	for word := range strings.FieldsSeq(text.Fold(sentence)) {
+		if all++; text.IsStopWord(word) {
+			plain++
+		} else if strings.ContainsAny(word, "/@#_") {
+			signed++
+		}
+	}
+	if all == 0 || text.HasCJK(sentence) {
+		return features
+	}
+	plainness := functionWords.With(linear.Feature(plain * levels / all)).With(linear.Feature(bits.Len(uint(all))))
+	signs := withSigns.With(linear.Feature((signed*levels + all - 1) / all))
+	for i := range linear.Feature(copies) {
+		features = append(features, plainness.With(i), signs.With(i))
+	}
+	return features
 }
 
 func position(at, of int) linear.Feature {

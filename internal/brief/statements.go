@@ -108,8 +108,8 @@ type candidate struct {
 	isVouched bool
 }
 
-// isFaint reports whether a record is too doubtful to be given unasked: a scrap of a prompt, a question about the
-// work, or a line of a note that is not plainly about its writer.
+// isFaint reports whether a record is too doubtful to be given unasked: a scrap of a prompt, a question or bare
+// request about the work, or a line of a note that is not plainly about its writer.
 func (c candidate) isFaint() bool {
 	const sure, longestScrap = 5, 14
 	if c.Origin != archive.Derived || c.isVouched {
@@ -119,6 +119,9 @@ func (c candidate) isFaint() bool {
 		return c.Weight() < sure || !consolidate.GistOf(c.Quote).Personal
 	}
 	if c.Weight() < sure && c.Project != "" && strings.TrimRight(c.Quote, "?？") != c.Quote && !consolidate.GistOf(c.Quote).Personal {
+		return true
+	}
+	if c.Weight() == consolidate.Weakest && c.Project != "" && len(text.Clauses(c.Quote)) == 1 && consolidate.GistOf(c.Quote).Asks {
 		return true
 	}
 	return c.Weight() < sure && c.Lead == 0 && len(c.Quote) <= longestScrap && !c.IsInstruction()

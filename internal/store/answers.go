@@ -125,6 +125,10 @@ func distinct(hits []recall.Hit, slots int) []recall.Hit {
 			own = append(own, next)
 		}
 	}
+	// The user's words come first, but do not take the place of an outcome that is surer than they are.
+	for len(own) > 0 && len(replies) > 0 && len(own) >= slots && own[len(own)-1].Gate < replies[0].Gate {
+		own = own[:len(own)-1]
+	}
 	hits = nil
 	for _, next := range slices.Concat(own, replies, again) {
 		hits = append(hits, next.Hit)

@@ -8,7 +8,6 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate"
-	"memfs/internal/dates"
 	"memfs/internal/judge"
 	"memfs/internal/state"
 	"memfs/internal/text"
@@ -65,7 +64,7 @@ func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err e
 	}
 	filter := &answerFilter{Filter: f, aboutUser: recall.IsAboutTheUser(prompt), session: session, hidden: map[passageKey]map[int]*archive.Passage{}}
 	filter.prompt = consolidate.Normal(text.Cut(prompt, longestRepeated))
-	thresholds := recall.Thresholds{MinCoverage: settings.MinCoverage, MinRatio: settings.MinRatio, Underway: session != nil && session.Prompts > 1}
+	thresholds := recall.Thresholds{MinCoverage: settings.MinCoverage, MinRatio: settings.MinRatio, Moment: momentOf(session)}
 	a.Verdicts, err = recall.Gate(f.Index, prompt, f.complete(options, filter), thresholds)
 	a.Hits, a.rivals, a.later = distinct(recall.Answers(a.Verdicts, settings.TopK+recall.Spare), settings.TopK), map[string]recall.Hit{}, map[string][]recall.Hit{}
 	// Other people's words never come unasked, nor beside the user's own.
@@ -84,7 +83,7 @@ func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err e
 	for _, hits := range [][]recall.Hit{a.Hits, a.Candidates} {
 		for i := range hits {
 			f.annotate(&hits[i])
-			a.later[hits[i].ID] = f.Later(hits[i])
+			a.later[hits[i].ID] = f.Later(hits[i], a.found()...)
 			for _, id := range hits[i].Conflicts {
 				if rival, ok := f.ShowRecord(id); ok {
 					a.rivals[id] = rival
@@ -97,6 +96,16 @@ func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err e
 		a.Hits, err = f.complement(prompt, a, f.complete(options, filter))
 	}
 	return a, err
+}
+
+func momentOf(session *state.Session) recall.Moment {
+	switch {
+	case session == nil:
+		return recall.OnRequest
+	case session.Prompts > 1:
+		return recall.Underway
+	}
+	return recall.Opening
 }
 
 // complement adds to the hits their surroundings, and a spread of the period that a prompt asks about.
@@ -121,6 +130,14 @@ func (f *Filter) complement(prompt string, a Answers, options recall.Options) ([
 	return period.Among(hits), err
 }
 
+// found returns what the question found, whatever the gate said.
+func (a *Answers) found() []recall.Hit {
+	if len(a.Verdicts) == 0 {
+		return nil
+	}
+	return a.Verdicts[0].Candidates
+}
+
 func (a *Answers) withRivals(hits []recall.Hit) (all []recall.Hit) {
 	for _, hit := range hits {
 		for _, later := range a.later[hit.ID] {
@@ -142,37 +159,6 @@ func (a *Answers) withRivals(hits []recall.Hit) (all []recall.Hit) {
 		}
 	}
 	return all
-}
-
-func quoting(record string) func(recall.Hit) bool {
-	return func(h recall.Hit) bool {
-		return slices.ContainsFunc(h.Records, func(r *archive.Record) bool { return r.ID == record })
-	}
-}
-
-// Later returns the later statements on the subject of a hit's records, and theirs in turn, the newest first.
-func (f *Filter) Later(hit recall.Hit) (later []recall.Hit) {
-	const most, mostTried = 2, 8
-	var ids []string
-	for _, r := range hit.Records {
-		if f.count(archive.HistoryKey(r.ID)) > 0 {
-			ids = append(ids, f.State(r.ID).FollowedBy...)
-		}
-	}
-	for i := 0; i < min(len(ids), mostTried); i++ {
-		state := f.State(ids[i])
-		if state.SupersededBy != "" && state.Status == consolidate.Superseded {
-			ids = append(ids, state.SupersededBy)
-		}
-		next, shown := f.ShowRecord(ids[i])
-		if !shown || quoting(next.ID)(hit) || slices.ContainsFunc(later, next.Repeats) || f.AsOf != 0 && next.Passage.Time.Day > f.AsOf {
-			continue
-		}
-		next.Score = hit.Score
-		later, ids = append(later, next), append(ids, state.FollowedBy...)
-	}
-	slices.SortStableFunc(later, func(a, b recall.Hit) int { return dates.Compare(b.Passage.When(), a.Passage.When()) })
-	return later[:min(len(later), most)]
 }
 
 // AskJudge replaces the hits by the candidates that the judge passes, the most probable first.

@@ -9,6 +9,7 @@ import (
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/consolidate/change"
+	"memfs/internal/dates"
 	"memfs/internal/meaning"
 	"memfs/internal/text"
 )
@@ -42,10 +43,14 @@ func (d *Draft) pastOf(p *archive.Passage, previous func() *consolidate.Reading)
 }
 
 // takeChanges adds the events for what a passage changes, and reports whether it replaces anything.
-// One that is not new may since have been overruled. If the first release took it, it may yet follow something.
+// One that is not new may since have been overruled, so it can only follow something, as its reply may now show.
 func (d *Draft) takeChanges(changes []consolidate.Change, isNew bool) (replaced bool) {
 	for _, c := range changes {
-		if row := d.rowOf(c.By); !isNew && (c.Relation == change.Repeats || !c.Old.Lasts() || row != nil && row.Strength > 0) {
+		if !isNew && (c.Relation == change.Repeats || !c.Old.Lasts()) {
+			continue
+		}
+		// Of two that were weighed and have one time, nothing tells any more which came first.
+		if row := d.rowOf(c.By); !isNew && row != nil && row.Strength > 0 && !dates.Before(c.Old.Passage().When(), row.When()) {
 			continue
 		}
 		old, _ := d.RowFor(c.Old)

@@ -42,7 +42,7 @@ const SummaryCache = "consolidated"
 
 // loadSummary starts afresh if the cache is missing, damaged or unreadable, which costs only time.
 func (s *Store) loadSummary() *summary {
-	const version = "3" // changes with what is taken from a chunk
+	const version = "4" // changes with what is taken from a chunk
 	voices := consolidate.Digest(16, append([]string{version}, s.Settings.UserNames...)...)
 	var read summary
 	data, err := os.ReadFile(s.CachePath(SummaryCache))

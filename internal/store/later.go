@@ -1,0 +1,71 @@
+package store
+
+import (
+	"slices"
+	"sync"
+
+	"memfs/archive"
+	"memfs/consolidate"
+	"memfs/consolidate/change"
+	"memfs/internal/dates"
+	"memfs/recall"
+)
+
+// Later returns the later statements on the subject of a hit's records, and theirs in turn, the newest first.
+// found is what the same question found, where a statement may be that was too unlike the hit to be linked to it.
+func (f *Filter) Later(hit recall.Hit, found ...recall.Hit) (later []recall.Hit) {
+	const most, mostTried = 2, 8
+	var ids []string
+	for _, r := range hit.Records {
+		if f.count(archive.HistoryKey(r.ID)) > 0 {
+			ids = append(ids, f.State(r.ID).FollowedBy...)
+		}
+	}
+	for i := 0; i < min(len(ids), mostTried); i++ {
+		state := f.State(ids[i])
+		if state.SupersededBy != "" && state.Status == consolidate.Superseded {
+			ids = append(ids, state.SupersededBy)
+		}
+		next, shown := f.ShowRecord(ids[i])
+		if !shown || quoting(next.ID)(hit) || slices.ContainsFunc(later, next.Repeats) || f.AsOf != 0 && next.Passage.Time.Day > f.AsOf {
+			continue
+		}
+		next.Score = hit.Score
+		later, ids = append(later, next), append(ids, state.FollowedBy...)
+	}
+	slices.SortStableFunc(later, func(a, b recall.Hit) int { return dates.Compare(b.Passage.When(), a.Passage.When()) })
+	later = later[:min(len(later), most)]
+	if update, ok := likelyUpdate(hit, found); ok && len(later) == 0 {
+		f.annotate(&update)
+		return []recall.Hit{update}
+	}
+	return later
+}
+
+// likelyUpdate returns the first of some hits that the user said on a later day than another, and that may be about
+// its subject. A small chance is enough, since one question has found them both.
+func likelyUpdate(hit recall.Hit, found []recall.Hit) (update recall.Hit, ok bool) {
+	const longest, leastChance = 400, 0.05
+	isShortTurn := func(h recall.Hit) bool { return h.Passage.Role == archive.User && len(h.Text) <= longest }
+	isPassingWork := len(hit.Records) == 0 && hit.Project != ""
+	if !isShortTurn(hit) || isPassingWork {
+		return update, false
+	}
+	earlier := sync.OnceValue(func() *change.Statement { return change.Of(hit.Text, "") })
+	for _, next := range found {
+		if !isShortTurn(next) || next.Passage.Time.Day <= hit.Passage.Time.Day {
+			continue
+		}
+		evidence := change.Compare(earlier(), change.Of(next.Text, ""), false)
+		if change.Shipped.Chance(change.Follows, &evidence) >= leastChance {
+			return next, true
+		}
+	}
+	return update, false
+}
+
+func quoting(record string) func(recall.Hit) bool {
+	return func(h recall.Hit) bool {
+		return slices.ContainsFunc(h.Records, func(r *archive.Record) bool { return r.ID == record })
+	}
+}
