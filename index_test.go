@@ -18,6 +18,7 @@ import (
 
 	"memfs"
 	"memfs/archive"
+	"memfs/internal/machine"
 )
 
 // seeded makes a property test repeatable and quick, unless rapid's own flags say otherwise.
@@ -201,6 +202,39 @@ func TestAHurriedAnswerLeavesTheRestToTheBackground(t *testing.T) {
 	if got := firstHit(t, dir, "Where does the heron nest?"); got == "" || status(t, dir).Behind {
 		t.Errorf("the next full answer did not catch up: %q", got)
 	}
+}
+
+func TestAHurriedAnswerShowsNothingForgottenAfterTheCacheIsLost(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "new.md", "The kiln key is in drawer 4.\n")
+	with(t, dir, func(m *memfs.Memory) (memfs.Change, error) {
+		found, err := m.Search(t.Context(), "kiln", memfs.SearchOptions{})
+		check(t, err)
+		return m.Forget(t.Context(), found.Hits[0].ID)
+	})
+	write(t, dir, "old.md", strings.Repeat("The ferry leaves at nine.\n\n", 200_000))
+	write(t, dir, "new.md", "The kiln key is in drawer 4.\n")
+	result := with(t, dir, func(m *memfs.Memory) (memfs.Response, error) {
+		check(t, os.RemoveAll(machine.CacheDir()))
+		m.Settings.TimeLimitMS, m.Settings.Capture = 1, false
+		return m.Handle(t.Context(), memfs.Event{Kind: memfs.Prompted, Text: "Where is the kiln key?"})
+	})
+	if strings.Contains(result.Context, "drawer 4") || !status(t, dir).Behind {
+		t.Errorf("given %q", result.Context)
+	}
+}
+
+func TestAnUndoneMemoryCanBeRestored(t *testing.T) {
+	with(t, t.TempDir(), func(m *memfs.Memory) (memfs.Change, error) {
+		saved, err := m.Remember(t.Context(), "The kiln key is in drawer 4.", memfs.RememberOptions{})
+		check(t, err)
+		check(t, m.Undo(t.Context(), saved.Receipt))
+		restored, err := m.Restore(t.Context(), saved.ID, false)
+		if err == nil && restored.Records[0].Status != "active" {
+			t.Errorf("it is %s", restored.Records[0].Status)
+		}
+		return restored, err
+	})
 }
 
 func TestAnEditHiddenBehindAnAppendToAHugeFileIsFound(t *testing.T) {

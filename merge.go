@@ -9,7 +9,9 @@ import (
 	"memfs/archive"
 	"memfs/consolidate"
 	"memfs/internal/advice"
+	"memfs/internal/dates"
 	"memfs/internal/store"
+	"memfs/internal/text"
 )
 
 // Merge unites records in a new one that holds the words of all, and supersedes them. If one is a project's,
@@ -42,15 +44,18 @@ func (m *Memory) mergedRecord(d *store.Draft, parts []consolidate.State) (*archi
 	scope := ""
 	for _, part := range parts {
 		scope = cmp.Or(scope, part.Project)
+		whole, _ := d.Record(part.ID)
 		switch {
 		case !consolidate.InScope(part.Project, d.Linked(scope)...):
 			return nil, advice.Errorf("remember it with --scope global instead",
 				"%s and %s are different scopes, and a merge would show each in the other", scope, part.Project)
 		case part.Status != consolidate.Active:
 			return nil, advice.Errorf("restore it first", "%s no longer holds: it is %s", part.ID, part.Status)
-		case !slices.ContainsFunc(quotes, func(q string) bool { return within(part.Quote, q) }):
-			quotes = slices.DeleteFunc(quotes, func(q string) bool { return within(q, part.Quote) })
-			quotes = append(quotes, part.Quote)
+		case (part.Type == archive.Proposal) != (parts[0].Type == archive.Proposal):
+			return nil, advice.Errorf("accept the proposal first", "a proposal cannot be merged with your own words")
+		case !slices.ContainsFunc(quotes, func(q string) bool { return within(whole.Quote, q) }):
+			quotes = slices.DeleteFunc(quotes, func(q string) bool { return within(q, whole.Quote) })
+			quotes = append(quotes, whole.Quote)
 		}
 	}
 	r := m.savedRecord("merge", strings.Join(quotes, "\n"))
@@ -60,7 +65,23 @@ func (m *Memory) mergedRecord(d *store.Draft, parts []consolidate.State) (*archi
 	}
 	consolidate.Describe(r)
 	r.ID = consolidate.RecordID(r.Fact, r.Project)
-	return r, nil
+	return r, dateMerged(r, parts)
+}
+
+// dateMerged gives a merged record the time of the part that says "tomorrow", so that this stays the same day.
+func dateMerged(merged *archive.Record, parts []consolidate.State) error {
+	var day dates.Day
+	for _, part := range parts {
+		said := dates.ParseStamp(part.EventTime).Day
+		if said == 0 || !slices.ContainsFunc(dates.Meant(text.Fold(part.Quote), said), func(m dates.Mention) bool { return m.Relative }) {
+			continue
+		}
+		if day != 0 && day != said {
+			return advice.Errorf("remember it with the dates written out", "these count their dates from different days")
+		}
+		day, merged.EventTime, merged.Zone = said, part.EventTime, part.Zone
+	}
+	return nil
 }
 
 // Move makes records hold in a project alone or, with "", everywhere. Each is merged into a copy of itself there.

@@ -49,16 +49,22 @@ func (m *Memory) Recall(ctx context.Context, prompt string, options RecallOption
 		who = store.ModelIn(placeOf(options.Project, options.Cwd), options.Session)
 	}
 	var answers store.Answers
-	var given []consolidate.Known
+	sources := map[string][]consolidate.Known{}
 	err = m.store.Read(ctx, store.Unblocked, who, func(f *store.Filter) (err error) {
 		answers, err = f.Recall(prompt, nil)
-		result.Behind, given = f.Behind, m.givenIn(f, answers.Hits)
+		if result.Behind = f.Behind; m.isModel() {
+			sources = f.SourcesOf(answers)
+		}
 		return err
 	})
 	if err == nil && m.JudgeEnabled() && !options.Local {
 		if failure := m.store.AskJudge(ctx, judge.RecallGate, prompt, &answers); failure != nil {
 			result.Degraded = failure.Error()
 		}
+	}
+	var given []consolidate.Known
+	for i, hit := range answers.Hits {
+		given = append(given, consolidate.WithBearing(sources[hit.ID], consolidate.BearingAt(i))...)
 	}
 	result.Hits, result.Problems = append([]Hit{}, answers.Hits...), m.store.Index().Problems()
 	return result, errors.Join(err, m.noteKnown(ctx, given...))

@@ -55,7 +55,7 @@ func (m *Memory) Remember(ctx context.Context, memory string, options RememberOp
 	if err != nil {
 		return Saved{}, err
 	}
-	if options.Supersedes != "" {
+	if options.Supersedes != "" && r.Type != archive.Proposal { // that replaces nothing until it is accepted
 		return m.replace(ctx, options.Supersedes, r, func(consolidate.State) {})
 	}
 	verdict, err := m.review(ctx, r)
@@ -180,9 +180,11 @@ func (m *Memory) newRecord(ctx context.Context, memory string, options RememberO
 	if err != nil {
 		return nil, err
 	}
+	calling, callingErr := m.callingSession()
+	r.Session = cmp.Or(session, calling)
 	switch scope := cmp.Or(options.Scope, m.Settings.Scope); {
-	case scope == SessionScope && session != "":
-		r.Project = archive.SessionScope(session)
+	case scope == SessionScope && r.Session != "":
+		r.Project = archive.SessionScope(r.Session)
 	case options.Scope == SessionScope:
 		return nil, advice.Errorf("name it with --session", "the session is not known")
 	case scope == GlobalScope, options.Scope == "" && personal:
@@ -196,8 +198,6 @@ func (m *Memory) newRecord(ctx context.Context, memory string, options RememberO
 		r.Type, r.Frame = archive.Proposal, ""
 		r.ID = consolidate.RecordID(r.Fact, r.Project+" "+archive.Proposal)
 	}
-	calling, callingErr := m.callingSession()
-	r.Session = cmp.Or(session, calling)
 	r.Turn, err = m.promptUnderWay(ctx)
 	return r, errors.Join(callingErr, err)
 }

@@ -85,8 +85,10 @@ func (m *Memory) Restore(ctx context.Context, id string, cascade bool, more ...s
 			return advice.Errorf("edit its status or link in structured.jsonl, which memfs does not write",
 				"%s was retired in dsh-memory-core's own file", state.ID)
 		}
-		if state.Status == consolidate.Active {
-			d.Undo(state, archive.Keep)
+		for _, row := range state.Rows { // Undo names no record
+			if e := d.Retirement(row); e != nil && e.Kind == archive.Forget && e.Record == "" && state.Status != consolidate.Active {
+				d.AddEvent(&archive.Event{Kind: archive.Restore, Record: state.ID, Undoes: []string{e.ID}})
+			}
 		}
 		for _, twin := range d.Twins(state) {
 			d.Undo(twin, archive.Forget)
@@ -103,7 +105,12 @@ func (m *Memory) Restore(ctx context.Context, id string, cascade bool, more ...s
 		}
 		return nil
 	}
-	return m.changeEach(ctx, append([]string{id}, more...), restore)
+	return m.changeEach(ctx, append([]string{id}, more...), func(d *store.Draft, state consolidate.State) error {
+		if state.Status == consolidate.Active {
+			d.Undo(state, archive.Keep)
+		}
+		return restore(d, state)
+	})
 }
 
 // Pin makes a record come once in every session, whatever is asked. With pinned false it undoes that.

@@ -39,7 +39,8 @@ func (c orgCutter) seamBefore(line, previous []byte) seam {
 }
 
 func (c orgCutter) take(line, previous []byte) {
-	c.markdownCutter.take([]byte(orgLine(string(line))), previous)
+	c.takeLeading(line)
+	c.takeMarkdown([]byte(orgLine(string(line))), previous)
 }
 
 // markdownCutter cuts Markdown, preferably at a heading. It follows only what a later chunk inherits;
@@ -48,6 +49,8 @@ type markdownCutter struct {
 	started      bool
 	front        []byte
 	inFront      bool
+	leading      string
+	pastLeading  bool
 	headings     [dateLineLevel + 1]string
 	afterHeading bool
 	fence        string
@@ -59,12 +62,13 @@ func newMarkdownCutter(context string) *markdownCutter {
 	for line := range strings.Lines(context) {
 		c.take([]byte(line), nil)
 	}
+	c.pastLeading = context != ""
 	return c
 }
 
 func (c *markdownCutter) context() string {
 	// The first line end keeps a chunk that starts with a rule from passing for front matter.
-	return secret.Blank(string(c.front) + "\n" + strings.Join(c.headings[:], "") + c.fence)
+	return secret.Blank(string(c.front) + c.leading + "\n" + strings.Join(c.headings[:], "") + c.fence)
 }
 
 func (c *markdownCutter) seamBefore(line, previous []byte) seam {
@@ -82,6 +86,22 @@ func (c *markdownCutter) seamBefore(line, previous []byte) seam {
 }
 
 func (c *markdownCutter) take(line, previous []byte) {
+	c.takeLeading(line)
+	c.takeMarkdown(line, previous)
+}
+
+// takeLeading keeps the properties at the top of a note, which may hide or date all of it.
+func (c *markdownCutter) takeLeading(line []byte) {
+	if c.pastLeading {
+		return
+	}
+	key, value, goesOn := leadingProperty(string(line))
+	if c.pastLeading = !goesOn || c.inFront || len(c.leading)+len(line) > longestFrontMatter; !c.pastLeading && key != "" {
+		c.leading += key + ":: " + value + "\n"
+	}
+}
+
+func (c *markdownCutter) takeMarkdown(line, previous []byte) {
 	wasHidden := c.hidden.Inside()
 	c.hidden.Feed(line)
 	trimmed := bytes.TrimSpace(line)
@@ -94,16 +114,26 @@ func (c *markdownCutter) take(line, previous []byte) {
 			c.front, c.inFront = nil, false
 		}
 	case wasHidden || c.hidden.Inside() || len(trimmed) == 0:
-	case c.fence != "":
-		if bytes.HasPrefix(trimmed, []byte(strings.TrimSpace(c.fence))) && len(bytes.Trim(trimmed, "`~")) == 0 {
-			c.fence = ""
-		}
-	case bytes.HasPrefix(trimmed, []byte("~~~")), bytes.HasPrefix(trimmed, []byte("```")) && bytes.IndexByte(bytes.TrimLeft(trimmed, "`"), '`') < 0:
-		c.fence = string(trimmed[:len(trimmed)-len(bytes.TrimLeft(trimmed, "`~"))]) + "\n"
+	case c.fence != "" || fenceAfter("", trimmed) != "":
+		c.fence = fenceAfter(c.fence, trimmed)
 	default:
 		c.takeText(trimmed, headingLevel(line, previous), bytes.TrimSpace(previous))
 	}
 	c.started = true
+}
+
+// fenceAfter returns the line that would close the code block that is open after a trimmed line, or "".
+func fenceAfter(open string, line []byte) string {
+	if !bytes.HasPrefix(line, []byte("```")) && !bytes.HasPrefix(line, []byte("~~~")) {
+		return open
+	}
+	switch info := bytes.TrimLeft(line, string(line[:1])); {
+	case open == "" && (line[0] == '~' || bytes.IndexByte(info, '`') < 0):
+		return string(line[:len(line)-len(info)]) + "\n"
+	case len(info) == 0 && bytes.HasPrefix(line, []byte(strings.TrimSpace(open))):
+		return ""
+	}
+	return open
 }
 
 func (c *markdownCutter) takeText(line []byte, level int, previous []byte) {

@@ -55,18 +55,28 @@ func orgLine(line string) string {
 func leadingProperties(source string) map[string][]string {
 	values := map[string][]string{}
 	for line := range strings.Lines(text.Cut(source, longestFrontMatter)) {
-		line = strings.TrimLeft(strings.TrimSpace(line), "- ")
-		key, value, found := strings.Cut(line, ":: ")
-		if keyword, isOrg := strings.CutPrefix(line, "#+"); isOrg {
-			key, value, found = strings.Cut(keyword, ":")
-		}
-		if found && strings.Count(key, " ") < 3 {
-			values[propertyName(key)] = []string{strings.TrimSpace(value)}
-		} else if line != "" && line[0] != ':' {
+		key, value, goesOn := leadingProperty(line)
+		if !goesOn {
 			break
+		}
+		if key != "" {
+			values[propertyName(key)] = []string{value}
 		}
 	}
 	return values
+}
+
+// leadingProperty reads a line of those. A blank one, or one of a drawer, has no key.
+func leadingProperty(line string) (key, value string, goesOn bool) {
+	line = strings.TrimLeft(strings.TrimSpace(line), "- ")
+	key, value, found := strings.Cut(line, ":: ")
+	if keyword, isOrg := strings.CutPrefix(line, "#+"); isOrg {
+		key, value, found = strings.Cut(keyword, ":")
+	}
+	if found && strings.Count(key, " ") < 3 {
+		return key, strings.TrimSpace(value), true
+	}
+	return "", "", line == "" || line[0] == ':'
 }
 
 // propertyName gives "Date Created" and "date_created" one form.

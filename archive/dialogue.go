@@ -50,12 +50,13 @@ func (a About) Names(record, occurrence string) bool {
 func readAbout(value gjson.Result) About {
 	about := About{}
 	for record, sentences := range value.Map() {
-		about[record] = stringsOf(sentences)
+		about[record] = StringsOf(sentences)
 	}
 	return about
 }
 
-func stringsOf(list gjson.Result) (values []string) {
+// StringsOf returns the items of a JSON list.
+func StringsOf(list gjson.Result) (values []string) {
 	for _, item := range list.Array() {
 		values = append(values, item.String())
 	}
@@ -120,7 +121,7 @@ func DialoguePrefix(t time.Time) string { return DialogueFolder + t.Format("2006
 
 func (p *Passage) readTurn(scope, kind string) {
 	if scope == "session" {
-		p.Project = SessionScope(p.Session)
+		p.Project, p.SaidIn = SessionScope(p.Session), p.Project
 	}
 	p.Failed = kind == FailureKind
 	p.Keys = []text.Term{TurnKey(p.Turn), SessionKey(p.Session)}

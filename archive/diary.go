@@ -115,17 +115,9 @@ func diaryAddition(end, entry string, now time.Time) string {
 // openFence returns what closes the code block that a text ends in, or "".
 func openFence(s string) (fence string) {
 	for line := range strings.Lines(s) {
-		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-			continue
-		}
-		info := strings.TrimLeft(line, line[:1])
-		if fence == "" && !strings.Contains(info, "`") {
-			fence = strings.TrimSuffix(line, info)
-		} else if info == "" && strings.HasPrefix(line, fence) {
-			fence = ""
-		}
+		fence = fenceAfter(fence, []byte(strings.TrimSpace(line)))
 	}
-	return fence
+	return strings.TrimSpace(fence)
 }
 
 type datedHeading struct {

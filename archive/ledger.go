@@ -127,7 +127,7 @@ func readLedgerRow(raw string) (Passage, bool) {
 		case field != nil:
 			*field = value.Str
 		case list != nil:
-			*list = stringsOf(value)
+			*list = StringsOf(value)
 		case key.Str == "supersedes" && value.Str != "":
 			r.Supersedes = &value.Str
 		case key.Str == "strength":

@@ -52,10 +52,10 @@ func (p *parsing) markdown() {
 	w.source = p.chunk.Context + AsMarkdown(p.chunk.Path, data)
 	w.checkPrivate()
 	n, problem := readName(p.chunk.Path), ""
-	properties, end := frontMatter(w.source)
+	properties, end := FrontMatter(w.source)
 	if end > 0 {
 		problem = n.readFrontMatter(properties)
-	} else if leading := leadingProperties(data); p.chunk.Offset == 0 && len(leading) > 0 {
+	} else if leading := leadingProperties(cmp.Or(p.chunk.Context, data)); len(leading) > 0 {
 		delete(leading, "project") // there it is a topic, and no scope
 		problem = n.readProperties(leading)
 	}

@@ -179,7 +179,7 @@ func withoutEntries(lines []*line, above string, have map[string]bool) (missing 
 // readEntries returns the lines of a diary's front matter, and the rest as an outline.
 func readEntries(diary string) (front, body []*line) {
 	diary = strings.ReplaceAll(WithLineFeeds(strings.TrimPrefix(diary, "\ufeff")), "\r\n", "\n")
-	yaml, end := frontMatter(diary)
+	yaml, end := FrontMatter(diary)
 	for field := range strings.Lines(yaml) {
 		front = append(front, &line{text: strings.TrimSuffix(field, "\n")})
 	}

@@ -66,8 +66,8 @@ func periodOf(title dates.Title) dates.Stamp {
 // isRule reports whether a line opens or closes front matter, in YAML or in Hugo's TOML.
 func isRule(line string) bool { return line == "---" || line == "+++" }
 
-// frontMatter returns the properties at the top of s, and the offset at which the body starts.
-func frontMatter(s string) (source string, end int) {
+// FrontMatter returns the properties at the top of s, and the offset at which the body starts.
+func FrontMatter(s string) (source string, end int) {
 	start := 0
 	for line := range strings.Lines(s) {
 		end += len(line)

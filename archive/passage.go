@@ -57,6 +57,8 @@ type Passage struct {
 	Session string
 	// Project is empty for what holds everywhere.
 	Project string
+	// SaidIn is the project of a turn that belongs to its session alone.
+	SaidIn string
 	// Dir is the working folder of a turn, from the top of its worktree, and Branch the branch there.
 	Dir, Branch string
 	// Labels are the other words that find the passage: file name, headings, aliases, tags.

@@ -116,6 +116,19 @@ func TestLaterChunksInheritDatesAndPrivacy(t *testing.T) {
 	}
 }
 
+func TestLaterChunksInheritLeadingProperties(t *testing.T) {
+	filler := strings.Repeat("Some words to fill the file with.\n\n", 4000)
+	for name, line := range map[string]string{"a.md": "%s:: %s\n", "b.md": "- %s:: %s\n", "a.org": "#+%s: %s\n"} {
+		title := fmt.Sprintf(line, "title", "Plans")
+		if got := parse(t, name, title+fmt.Sprintf(line, "memfs", "false")+"\n"+filler); len(got) > 0 {
+			t.Errorf("%s is hidden, and gives %d passages", name, len(got))
+		}
+		if got := parse(t, name, title+fmt.Sprintf(line, "date", "2026-03-04")+"\n"+filler+"Last.\n"); got[len(got)-1] != "8004|2026-03-04||Last." {
+			t.Errorf("the last passage of %s is %q", name, got[len(got)-1])
+		}
+	}
+}
+
 func FuzzPassages(f *testing.F) {
 	f.Add(sampleNote, false)
 	f.Add(`{"text":"x password=abcdef1","time":1e9}`+"\n{", true)

@@ -99,7 +99,7 @@ func (r *Reader) inNote(c Citation) (Passage, error) {
 func (r *Reader) project(name string) string {
 	var n note
 	top, _ := r.bytes(name, 0, longestFrontMatter) // the passage itself was just read
-	yaml, _ := frontMatter(WithLineFeeds(secret.Blank(top)))
+	yaml, _ := FrontMatter(WithLineFeeds(secret.Blank(top)))
 	n.readFrontMatter(yaml)
 	return n.project
 }

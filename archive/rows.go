@@ -119,10 +119,10 @@ func ReadRow(name, raw string) Passage {
 		case "branch":
 			row.Branch = value.Str
 		case "tags":
-			row.Tags = stringsOf(value)
+			row.Tags = StringsOf(value)
 			labels = append(labels, row.Tags...)
 		case "title", "topic", "aliases", "kw":
-			labels = append(labels, stringsOf(value)...)
+			labels = append(labels, StringsOf(value)...)
 		case "about":
 			about = value
 		}

@@ -36,6 +36,15 @@ const (
 // BearingAt returns that of the hit at a position among those that recall found.
 func BearingAt(position int) Bearing { return max(Answer-Bearing(position), Offered) }
 
+// WithBearing returns copies of some memories.
+func WithBearing(memories []Known, bearing Bearing) []Known {
+	memories = slices.Clone(memories)
+	for i := range memories {
+		memories[i].Bearing = bearing
+	}
+	return memories
+}
+
 // Add notes a memory.
 func (c *Context) Add(memory Known) {
 	const most = 160

@@ -51,7 +51,7 @@ func FoldTasks(turns []archive.Passage) Tasks {
 				continue
 			}
 			cues := archive.TaskWords().Find(s.lower)
-			isItem := list != "" && strings.ContainsAny(s.quote[:1], "-*•123456789")
+			isItem := list != "" && strings.IndexAny(s.quote, "-*•123456789") == 0
 			if len(cues) == 0 && !isItem || strings.HasPrefix(s.quote, PurgedMark) {
 				continue
 			}

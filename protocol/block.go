@@ -86,13 +86,16 @@ func (m Message) Render(budget int) (rendered string, fitted []bool) {
 	}
 	const shortestCut = 80
 	body, fitted := "", make([]bool, len(m.Items))
+	var outdated []string // these lack their later statement, and would pass for current
 	for i, item := range m.Items {
 		for whole := item.Text; i == 0 && !fits(item.render(m.Language)) && len(whole) > shortestCut; {
 			whole = text.Cut(whole, len(whole)*4/5)
 			item.Text = whole + "…"
 		}
-		if line := item.render(m.Language); fits(body + line) {
+		if line := item.render(m.Language); fits(body+line) && !slices.Contains(outdated, item.ID) {
 			body, fitted[i] = body+line, true
+		} else if item.Follows != "" {
+			outdated = append(outdated, item.Follows)
 		}
 	}
 	if body == "" {

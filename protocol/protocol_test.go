@@ -70,3 +70,10 @@ func TestOwnWords(t *testing.T) {
 		}
 	}
 }
+
+func TestAStatementDoesNotComeWithoutItsLaterOne(t *testing.T) {
+	items := []Item{{ID: "a", Text: "First."}, {ID: "b", Text: strings.Repeat("Long. ", 400), Follows: "c"}, {ID: "c", Text: "Old."}}
+	if rendered, fitted := (Message{Language: "en", Items: items}).Render(200); !fitted[0] || fitted[1] || fitted[2] {
+		t.Errorf("rendered %q", rendered)
+	}
+}

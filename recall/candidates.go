@@ -60,12 +60,17 @@ func (l *shortlist) trim() {
 
 // candidates returns the passages with the best BM25, helped by their neighbours and date, in the order of their numbers.
 func (s *search) candidates(count int) ([]*candidate, error) {
-	dated, err := s.datedPassages()
+	var dated []index.Posting
+	err := s.weighTerms()
+	if err == nil {
+		dated, err = s.datedPassages()
+	}
 	if err == nil {
 		s.allowed, err = s.Only.Passages(s.ix)
 	}
 	if err != nil {
-		return nil, err
+		_, nearErr := s.near.wait() // nothing may still read the index when this returns
+		return nil, cmp.Or(err, nearErr)
 	}
 	best := shortlist{size: count, floor: 1e-6, items: make([]scored, 0, 3*count)}
 	rest := slices.Clone(s.postings)

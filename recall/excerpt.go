@@ -64,7 +64,9 @@ func (s *search) show(r *reader, c *candidate, isFirst bool) []Hit {
 		}
 		hit, instead := s.excerpt(r, &p, only)
 		if hit.Text != "" && s.unasked && p.Role == archive.Assistant && p.Record == nil && archive.IsDialogue(p.Path) {
-			hit, c.gate = s.outcome(r, &p, isFirst), ForExchange
+			if hit = s.outcome(r, &p, isFirst); c.features[lasts] == 0 { // or the user has accepted it
+				c.gate = ForExchange
+			}
 		}
 		if hit.Text != "" && instead == nil {
 			return []Hit{hit}

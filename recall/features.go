@@ -127,9 +127,6 @@ var RankFeatureNames = [rankFeatures]string{
 	isTurn: "is_a_turn", questionTerms: "question_length",
 }
 
-// IndexFeatures is how many of the features come from the index alone.
-const IndexFeatures = int(indexFeatures)
-
 func flag(condition bool) float32 {
 	if condition {
 		return 1

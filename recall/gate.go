@@ -124,13 +124,13 @@ func (s *search) gateFeaturesOf(c *candidate, median float32, whole bool) (g [ga
 	// Neighbours stand in for a passage only in a conversation or article; the next note in a list says nothing about it.
 	near, section := (c.near|c.own)&s.core&^s.substituted, (c.section|c.own)&s.core&^s.substituted
 	passages := float64(s.ix.Stats().Passages)
-	var total, topic, names, matchedWords float32
+	var total, topic, matchedWords float32
 	for i := range s.core.each {
 		t := s.terms[i]
 		// How much a word says is judged by the language alone, so that it means the same in an archive of any size.
 		says := float32(max(t.rarity-6, 1)) / 10 * t.share * importance[t.class]
 		isTopic := flag(t.class <= nounClass)
-		total, topic, names = total+says, topic+says*isTopic, names+flag(t.class == nameClass)
+		total, topic = total+says, topic+says*isTopic
 		g[gateCoverage] += says * flag(own.has(i))
 		g[gateSentenceCoverage] += says * flag(c.sentence.has(i))
 		g[gateNearCoverage] += says * flag(near.has(i))

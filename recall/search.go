@@ -92,10 +92,6 @@ type candidate struct {
 
 // rank returns up to limit passages that have been read and checked, best first.
 func (s *search) rank(limit int) ([]*candidate, error) {
-	if err := s.weighTerms(); err != nil {
-		_, nearErr := s.near.wait() // nothing may still read the index when this returns
-		return nil, cmp.Or(err, nearErr)
-	}
 	candidates, err := s.candidates(max(candidateCount, 2*limit))
 	if err != nil {
 		return nil, err

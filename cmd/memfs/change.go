@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 
+	"memfs/internal/advice"
+
 	"github.com/spf13/cobra"
 
 	"memfs"
@@ -39,7 +41,11 @@ func (a *app) changeCommands() []*cobra.Command {
 			if option {
 				return m.Move(ctx, "", ids...)
 			}
-			return m.Move(ctx, memfs.ProjectOf(cwd()), ids...)
+			project := memfs.ProjectOf(cwd())
+			if project == "" {
+				return memfs.Change{}, advice.Errorf("run it in the project's folder, or give --global", "this folder is no project")
+			}
+			return m.Move(ctx, project, ids...)
 		})
 	move.Args = cobra.MinimumNArgs(1)
 	merge := verb("merge ID ID...", "Unite records into one that holds all their words", "", "",

@@ -46,6 +46,8 @@ func (a *app) pluginCommand() *cobra.Command {
 				text, err := tool.Run(ctx, m.ForModel(request.Cwd, request.Session), request.Arguments)
 				fmt.Print(text)
 				return err
+			} else if request.Tool != "" {
+				return fmt.Errorf("there is no tool named %q", request.Tool)
 			}
 			rules, err := m.Rules(ctx)
 			if err != nil {

@@ -258,7 +258,7 @@ func (w *Wording) unitOf(run value) string {
 }
 
 func (v *view) ends() bool {
-	if len(v.named) == 0 || !v.later.mayChange() || len(v.fresh) > 1 || len(v.gone) > 1 {
+	if len(v.named) == 0 || len(v.fresh) > 1 || len(v.gone) > 1 {
 		return false
 	}
 	if len(v.fresh) == 1 && (v.fresh[0][0].Start < v.named[0].Start && !v.clauses.Cues.Has("change") || v.clauses.qualifiesIn(v.fresh[0], &v.earlier.Wording)) {

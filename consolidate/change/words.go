@@ -113,8 +113,9 @@ func (w *Wording) readLatin(plain string, start int) (end int) {
 	opensSentence := before == "" || strings.ContainsAny(before[len(before)-1:], ".!?:")
 	// In "Bob is the lead" the capital is no accident of standing first.
 	opensSentence = opensSentence && !w.Cues.Covers("role", text.Span{Start: end + 1, End: end + 2})
-	capital := unicode.IsUpper(rune(plain[start]))
-	if next.Kind == Plain && (capital && !opensSentence || !listed && (capital || end-start <= 4) || text.HasCJK(plain) || strings.ContainsFunc(span.Of(plain)[1:], unicode.IsUpper)) {
+	initial, size := utf8.DecodeRuneInString(plain[start:])
+	capital := unicode.IsUpper(initial)
+	if next.Kind == Plain && (capital && !opensSentence || !listed && (capital || end-start <= 4) || text.HasCJK(plain) || strings.ContainsFunc(span.Of(plain)[size:], unicode.IsUpper)) {
 		next.Kind, next.part, next.weight = Name, words.Name, 1
 		if next.Form == "may" {
 			next.Kind = Month

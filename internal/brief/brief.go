@@ -62,13 +62,15 @@ type composer struct {
 	page     *protocol.Brief
 	// given has the ids that are in the brief, or need not be.
 	given map[string]bool
+	// left has those that did not fit.
+	left map[string]bool
 	// waiting are the groups of items that went past their part's share.
 	waiting [][]Item
 }
 
 // Compose returns the brief of a filter's audience. The same memory gives the same one on the same day.
 func Compose(st *store.Store, f *store.Filter, o Options) Brief {
-	c := &composer{Filter: f, options: o, store: st, language: f.Language(), given: map[string]bool{}}
+	c := &composer{Filter: f, options: o, store: st, language: f.Language(), given: map[string]bool{}, left: map[string]bool{}}
 	c.page, c.Items = protocol.NewBrief(c.language, st.Settings.StandingTokens), []Item{}
 	whole := c.page.Room()
 	if o.Resuming {
@@ -129,9 +131,9 @@ func (c *composer) add(most int, group ...Item) (cost int, added bool) {
 
 func (c *composer) leave(group ...Item) {
 	for _, item := range group {
-		if !c.given[item.ID] {
+		if !c.given[item.ID] && !c.left[item.ID] {
 			item.Tokens = protocol.Tokens(item.line.Text)
-			c.given[item.ID], c.Left = true, append(c.Left, item)
+			c.left[item.ID], c.Left = true, append(c.Left, item)
 			c.Omitted++
 		}
 	}

@@ -167,7 +167,7 @@ func (c *composer) addStatements() {
 	c.Omitted += others
 	files := readAgentFiles(c.options.Cwd, c.Place.Dir)
 	for _, next := range candidates {
-		if c.given[next.ID] || next.isFaint() {
+		if c.given[next.ID] || c.left[next.ID] || next.isFaint() {
 			continue
 		}
 		// What cannot fit is only counted, since finding its source takes most of the time.

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"memfs/archive"
 )
 
 // A Precondition is one [[preconditions]] table. With no requirement, it denies every call on a path that it matches.
@@ -58,18 +60,7 @@ func (p Precondition) matches(path string) bool {
 		pattern = `(?:.*/)?` + pattern
 	}
 	matcher := regexp.MustCompile(`(?is)^` + pattern + `$`)
-	return matcher.MatchString(filepath.ToSlash(path)) || matcher.MatchString(filepath.ToSlash(resolve(path)))
-}
-
-// resolve follows the links in as much of a path as exists: the rest may be about to be made.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if dir := filepath.Dir(path); dir != path {
-		return filepath.Join(resolve(dir), filepath.Base(path))
-	}
-	return path
+	return matcher.MatchString(filepath.ToSlash(path)) || matcher.MatchString(filepath.ToSlash(archive.RealPath(path)))
 }
 
 func (p Precondition) fault(path string) string {

@@ -112,7 +112,9 @@ func (c Check) textFailures(reply string) (messages []string) {
 // find returns where folded text has a term as a whole: "art" is not in "start", nor 95 in 195 or 95.5.
 func find(s, term string) (places []int) {
 	term = text.Fold(term)
-	joins := func(a, b byte) bool { return a >= 'a' && a <= 'z' && b >= 'a' && b <= 'z' || isDigit(a) && isDigit(b) }
+	joins := func(a, b byte) bool {
+		return a >= 'a' && a <= 'z' && b >= 'a' && b <= 'z' || text.IsDigit(a) && text.IsDigit(b)
+	}
 	for from := 0; term != ""; {
 		at := strings.Index(s[from:], term)
 		if at < 0 {
@@ -120,15 +122,13 @@ func find(s, term string) (places []int) {
 		}
 		start, end := from+at, from+at+len(term)
 		inWord := start > 0 && joins(s[start-1], s[start]) || end < len(s) && joins(s[end-1], s[end])
-		inDecimal := start > 1 && s[start-1] == '.' && isDigit(s[start-2]) && isDigit(s[start]) || end+1 < len(s) && s[end] == '.' && isDigit(s[end-1]) && isDigit(s[end+1])
+		inDecimal := start > 1 && s[start-1] == '.' && text.IsDigit(s[start-2]) && text.IsDigit(s[start]) || end+1 < len(s) && s[end] == '.' && text.IsDigit(s[end-1]) && text.IsDigit(s[end+1])
 		if from = end; !inWord && !inDecimal {
 			places = append(places, start)
 		}
 	}
 	return places
 }
-
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func around(s string, at, window int) string {
 	before, after := []rune(s[max(0, at-2*window):at]), []rune(s[at:min(len(s), at+2*window)])

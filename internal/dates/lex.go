@@ -49,12 +49,12 @@ func lex(s string) []lexeme {
 
 func lexemeAt(s string, i int) lexeme {
 	span := func(end int) text.Span { return text.Span{Start: i, End: end} }
-	if end := skipWhile(s, i, isDigit); end > i {
+	if end := skipWhile(s, i, text.IsDigit); end > i {
 		value, _ := strconv.Atoi(s[i:end])
 		switch {
 		case end-i == 4 && value >= 1900 && value < 2200:
 			return lexeme{span(end), yearDigit, value}
-		case end-i > 3 || end+1 < len(s) && s[end] == ':' && isDigit(s[end+1]):
+		case end-i > 3 || end+1 < len(s) && s[end] == ':' && text.IsDigit(s[end+1]):
 			return lexeme{span(end), other, 0}
 		}
 		return lexeme{span(end), number, value}
@@ -70,10 +70,10 @@ func lexemeAt(s string, i int) lexeme {
 		return lexeme{span(i + size), number, value}
 	}
 	if strings.IndexByte("-/._", s[i]) >= 0 {
-		if i > 0 && isDigit(s[i-1]) && i+1 < len(s) && isDigit(s[i+1]) {
+		if i > 0 && text.IsDigit(s[i-1]) && i+1 < len(s) && text.IsDigit(s[i+1]) {
 			return lexeme{span(i + 1), separator, int(s[i])}
 		}
-		if s[i] != '.' || i > 0 && isLetter(s[i-1]) && i+2 < len(s) && isDigit(s[i+2]) { // mid-March, Mar. 5
+		if s[i] != '.' || i > 0 && isLetter(s[i-1]) && i+2 < len(s) && text.IsDigit(s[i+2]) { // mid-March, Mar. 5
 			return lexeme{span(i + 1), skipped, 0}
 		}
 	}
@@ -113,5 +113,4 @@ func skipWhile(s string, i int, belongs func(byte) bool) int {
 	return i
 }
 
-func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
 func isLetter(c byte) bool { return c >= 'a' && c <= 'z' }

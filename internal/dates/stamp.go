@@ -135,7 +135,7 @@ func hasWord(s string) bool {
 // spellOutCompact rewrites a leading 20270304, as file names have it, to 2027-03-04.
 func spellOutCompact(s string) string {
 	at := strings.IndexAny(s, "0123456789")
-	if at < 0 || skipWhile(s, at, isDigit)-at < 8 || (skipWhile(s, at, isDigit)-at)%2 != 0 {
+	if at < 0 || skipWhile(s, at, text.IsDigit)-at < 8 || (skipWhile(s, at, text.IsDigit)-at)%2 != 0 {
 		return s
 	}
 	t, err := time.Parse("20060102", s[at:at+8])
@@ -151,7 +151,7 @@ func readClock(s string) (clock int32, rest string) {
 	var parts [3]int
 	count := 0
 	for ; count < len(parts); count++ {
-		end := skipWhile(rest, 0, isDigit)
+		end := skipWhile(rest, 0, text.IsDigit)
 		if end == 0 || end > 2 {
 			break
 		}
@@ -165,9 +165,10 @@ func readClock(s string) (clock int32, rest string) {
 	if count < 2 || parts[0] > 23 || parts[1] > 59 || parts[2] > 59 {
 		return 0, s
 	}
-	if half := strings.TrimLeft(rest, " "); strings.HasPrefix(half, "pm") {
+	switch half := strings.TrimLeft(rest, " "); half[:skipWhile(half, 0, isLetter)] {
+	case "pm":
 		parts[0], rest = parts[0]%12+12, half[2:]
-	} else if strings.HasPrefix(half, "am") && skipWhile(half, 0, isLetter) == 2 {
+	case "am":
 		parts[0], rest = parts[0]%12, half[2:]
 	}
 	return int32(parts[0]*3600+parts[1]*60+parts[2]) + 1, rest

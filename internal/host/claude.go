@@ -13,13 +13,10 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/cespare/xxhash/v2"
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
-	"memfs/archive"
 	"memfs/internal/transcript"
 	"memfs/internal/turn"
 )
@@ -190,88 +187,6 @@ func claudeRow(s *transcript.Recorder, row gjson.Result) {
 	default:
 		s.User(transcript.TypedCommand(transcript.TextOf(content)))
 	}
-}
-
-// isClaudeMemory reports whether a folder is one in which Claude Code keeps its own memory.
-func isClaudeMemory(dir string) bool {
-	if filepath.Base(dir) != "memory" || archive.Exists(filepath.Join(dir, "memfs.toml")) {
-		return false
-	}
-	return archive.Exists(filepath.Join(dir, "MEMORY.md")) || filepath.Base(filepath.Dir(filepath.Dir(dir))) == "projects"
-}
-
-// readClaudeMemory reads such a folder: a file for each memory, and MEMORY.md, which lists them and may hold some itself.
-func readClaudeMemory(dir string, sink transcript.Sink) (kind string, err error) {
-	if !isClaudeMemory(dir) {
-		return "", nil
-	}
-	entries, err := os.ReadDir(dir)
-	cwd := claudeProjectFolder(filepath.Dir(dir))
-	var memories []transcript.Memory
-	for _, entry := range entries {
-		info, infoErr := entry.Info()
-		if infoErr != nil || !info.Mode().IsRegular() || filepath.Ext(entry.Name()) != ".md" {
-			continue
-		}
-		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		if err != nil {
-			return "", err
-		}
-		m := transcript.Memory{ID: entry.Name(), Cwd: cwd, Time: info.ModTime(), Tags: []string{"claude-code"}}
-		m.Text = strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
-		if front, body, ok := strings.Cut(strings.TrimPrefix(m.Text, "---\n"), "\n---"); ok && strings.HasPrefix(m.Text, "---\n") {
-			var about struct {
-				Name, Description, Type string
-				Metadata                struct{ Type string }
-			}
-			_ = yaml.Unmarshal([]byte(front), &about) // the body matters, with or without it
-			if m.Text, m.Aliases = body, []string{about.Name, about.Description}; cmp.Or(about.Type, about.Metadata.Type) == "user" {
-				m.Cwd = ""
-			}
-			memories = append(memories, m)
-			continue
-		}
-		for line := range strings.Lines(m.Text) {
-			if m.Text = strings.TrimLeft(strings.TrimSpace(line), "-* "); m.Text != "" && m.Text[0] != '#' && (m.Text[0] != '[' || !strings.Contains(m.Text, ".md)")) {
-				memories = append(memories, m)
-			}
-		}
-	}
-	sink.Memories(memories)
-	return "Claude Code memory", err
-}
-
-// claudeProjectFolder finds the working folder of one of Claude Code's projects. The project's own name has lost
-// the difference between / and -, so a transcript is asked first.
-func claudeProjectFolder(project string) string {
-	entries, _ := os.ReadDir(project)
-	for _, entry := range entries {
-		if cwd := firstCwd(filepath.Join(project, entry.Name())); cwd != "" {
-			return cwd
-		}
-	}
-	name, found := strings.CutPrefix(filepath.Base(project), "-")
-	if !found {
-		return ""
-	}
-	dir, pending := "/", ""
-	for part := range strings.SplitSeq(name, "-") {
-		if _, err := os.Stat(filepath.Join(dir, pending+part)); err == nil {
-			dir, pending = filepath.Join(dir, pending+part), ""
-		} else {
-			pending += part + "-"
-		}
-	}
-	return filepath.Join(dir, strings.ReplaceAll(pending, "-", "/"))
-}
-
-func firstCwd(name string) string {
-	for row := range rowsOf(name) {
-		if cwd := gjson.GetBytes(row, "cwd").Str; cwd != "" {
-			return cwd
-		}
-	}
-	return ""
 }
 
 // rowsOf gives what can be read of a transcript. The import itself reports a file that cannot.

@@ -118,6 +118,7 @@ func kimiRows(file string, s *transcript.Recorder) func(gjson.Result) {
 	folder := filepath.Dir(filepath.Dir(agent))
 	about := setting(filepath.Join(folder, "state.json"), "@this")
 	s.Session, s.Cwd = cmp.Or(about.Get("id").Str, filepath.Base(folder)), cmp.Or(about.Get("cwd").Str, about.Get("workDir").Str)
+	s.CwdHash = filepath.Base(filepath.Dir(folder)) // it stands for the working folder, should the state be missing
 	s.MarkSubagent(filepath.Base(filepath.Dir(agent)) == "agents" && filepath.Base(agent) != "main")
 	s.ForkOf(about.Get("forkedFrom").Str, transcript.TimeOf(about.Get("createdAt")))
 	return func(row gjson.Result) {

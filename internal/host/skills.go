@@ -1,7 +1,6 @@
 package host
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
+	"memfs/archive"
 	"memfs/internal/machine"
 )
 
@@ -24,10 +24,8 @@ type skill struct {
 func readSkill(dir string) (skill, error) {
 	s := skill{dir: dir, Name: filepath.Base(dir)}
 	data, err := os.ReadFile(filepath.Join(dir, "SKILL.md"))
-	if rest, ok := bytes.CutPrefix(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("---")); ok {
-		frontMatter, _, _ := bytes.Cut(rest, []byte("\n---"))
-		_ = yaml.Unmarshal(frontMatter, &s) // hosts forgive bad YAML too
-	}
+	front, _ := archive.FrontMatter(strings.TrimPrefix(string(data), "\ufeff"))
+	_ = yaml.Unmarshal([]byte(front), &s) // hosts forgive bad YAML too
 	return s, err
 }
 

@@ -18,6 +18,7 @@ import (
 	"memfs/archive"
 	"memfs/internal/advice"
 	"memfs/internal/config"
+	"memfs/internal/mood"
 	"memfs/internal/store"
 )
 
@@ -42,8 +43,10 @@ func Export(ctx context.Context, st *store.Store, to io.Writer) error {
 		return err
 	}
 	files := f.Index.Files()
-	if st.Folder.Has(config.FolderFile) {
-		files = append(files, archive.File{Path: config.FolderFile})
+	for _, name := range []string{config.FolderFile, mood.CoreFile} {
+		if st.Folder.Has(name) {
+			files = append(files, archive.File{Path: name})
+		}
 	}
 	out := bufio.NewWriter(to)
 	fmt.Fprintf(out, "{\"format\":%q,\"version\":%d,\"exported_at\":%q,\n\"files\":[\n",

@@ -28,6 +28,7 @@ func (in *importer) folder(other *archive.Folder) error {
 	if err != nil {
 		return err
 	}
+	other.Ignore = settings.Ignore
 	listing, err := other.Scan()
 	if err != nil {
 		return err

@@ -55,7 +55,7 @@ func (in *importer) hostMemory(dir string) bool {
 	for _, format := range in.formats {
 		if format.Memories != nil {
 			kind, err := format.Memories(dir, in)
-			in.fail(err)
+			in.noteFailure(dir, err)
 			if kind != "" {
 				in.result.Sources[kind]++
 				return true

@@ -54,7 +54,7 @@ func readGateStore(name string, store gjson.Result, sink transcript.Sink) error 
 func gateItem(item map[string]gjson.Result) transcript.Memory {
 	m := transcript.Memory{
 		ID: item["id"].Str, Text: cmp.Or(item["content"].Str, item["title"].Str), Type: archive.Fact, Time: transcript.TimeOf(item["created"]),
-		Tags: stringsOf(item["tags"]), Pinned: item["pinned"].Bool() || item["forceInject"].Bool(),
+		Tags: archive.StringsOf(item["tags"]), Pinned: item["pinned"].Bool() || item["forceInject"].Bool(),
 	}
 	if !strings.HasPrefix(m.Text, item["title"].Str) {
 		m.Aliases = []string{item["title"].Str}
@@ -74,11 +74,4 @@ func gateItem(item map[string]gjson.Result) transcript.Memory {
 		m.Review = "marked for review in dsh-memory-jev"
 	}
 	return m
-}
-
-func stringsOf(list gjson.Result) (values []string) {
-	for _, value := range list.Array() {
-		values = append(values, value.String())
-	}
-	return values
 }

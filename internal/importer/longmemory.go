@@ -41,7 +41,7 @@ func readLongMemory(export gjson.Result, sink transcript.Sink) error {
 	// The state as the plugin had folded it, in the lines that set task state here.
 	var lines []string
 	for _, part := range [][2]string{{"Goal", "goal"}, {"Progress", "progress"}, {"Blocker", "blockers"}, {"Todo", "openItems"}} {
-		for _, entry := range stringsOf(export.Get("taskState." + part[1])) {
+		for _, entry := range archive.StringsOf(export.Get("taskState." + part[1])) {
 			if entry != "" {
 				lines = append(lines, part[0]+": "+entry)
 			}
@@ -62,7 +62,7 @@ func longMemoryItem(s *transcript.Recorder, item gjson.Result) transcript.Memory
 	status := item.Get("status").Str
 	m := transcript.Memory{
 		ID: item.Get("id").Str, Text: item.Get("content").Str, Type: item.Get("kind").Str, Time: transcript.TimeOf(item.Get("createdAt")),
-		Session: s.Session, Cwd: s.Cwd, Conditions: stringsOf(item.Get("conditions")), Tags: stringsOf(item.Get("scope")),
+		Session: s.Session, Cwd: s.Cwd, Conditions: archive.StringsOf(item.Get("conditions")), Tags: archive.StringsOf(item.Get("scope")),
 		Superseded: status == "superseded", SupersededBy: item.Get("supersededBy").Str, Forgotten: status == "retracted",
 	}
 	if status == "disputed" {

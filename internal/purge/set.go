@@ -195,7 +195,7 @@ func (s *set) addTurns(d *store.Draft, subject Subject) (err error) {
 func (subject Subject) holds(p *archive.Passage, names []string) bool {
 	inProject := func(name string) bool { return name != "" && consolidate.InScope(name, names...) }
 	inSession := subject.Session != "" && p.Session == subject.Session
-	return inSession || inProject(p.Project) || p.Record != nil && inProject(p.Record.SaidIn)
+	return inSession || inProject(p.Project) || inProject(p.SaidIn) || p.Record != nil && inProject(p.Record.SaidIn)
 }
 
 // seek notes a text of the subject, to be known again elsewhere.

@@ -153,6 +153,5 @@ func alphanumericOr(set string) func(byte) bool {
 func isLower(c byte) bool        { return c >= 'a' && c <= 'z' }
 func isUpper(c byte) bool        { return c >= 'A' && c <= 'Z' }
 func isLetter(c byte) bool       { return isLower(c | 0x20) }
-func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
-func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
+func isAlphanumeric(c byte) bool { return isLetter(c) || text.IsDigit(c) }
 func isGraphic(c byte) bool      { return c > ' ' && c < 0x7f }

@@ -41,7 +41,7 @@ func (f *finder) webhook(at text.Span) {
 // botToken takes Telegram's, which is a number, a colon and a token that starts with AA.
 func (f *finder) botToken(at text.Span) {
 	const shortestNumber, shortestBody = 8, 30
-	token := text.Span{Start: runStart(f.s, at.Start, isDigit), End: runEnd(f.s, at.End, alphanumericOr("_-"))}
+	token := text.Span{Start: runStart(f.s, at.Start, text.IsDigit), End: runEnd(f.s, at.End, alphanumericOr("_-"))}
 	if at.Start-token.Start >= shortestNumber && token.End-at.End >= shortestBody {
 		f.hide(token)
 	}
@@ -93,7 +93,7 @@ func (f *finder) urlPassword(at text.Span) {
 	}
 	host := password[first:runEnd(password, first, func(c byte) bool { return c != '/' && c != ',' })]
 	password = password[:first+strings.LastIndexByte(host, '@')]
-	port := runEnd(password, 0, isDigit)
+	port := runEnd(password, 0, text.IsDigit)
 	isPath := port > 0 && port <= 5 && port < len(password) && among("/?#,")(password[port])
 	if start := at.End + len(user) + 1; !isPath && !isBlank(password) && !isLabelWord(password) {
 		f.hide(text.Span{Start: start, End: start + len(password)})

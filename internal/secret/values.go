@@ -155,7 +155,7 @@ func isRandomRun(run string) bool {
 	changes, inWords, lowerRun, consonants := 0, 0, 0, 0
 	for i := range len(run) {
 		c, previous := run[i], run[max(0, i-1)]
-		if isDigit(c) != isDigit(previous) || isUpper(c) && isLower(previous) {
+		if text.IsDigit(c) != text.IsDigit(previous) || isUpper(c) && isLower(previous) {
 			changes++
 		}
 		if lowerRun++; !isLower(c) {

@@ -43,7 +43,7 @@ func Update(ctx context.Context, st *store.Store, pace store.Pace, enabled Enabl
 			inTime := pace == store.Complete || time.Now().Before(deadline)
 			if version != s.Version && inTime && st.Settings.Skills.Wants(s.Name) {
 				s.Version = version
-				replaceRules(draft, *s, consolidate.RulesOf(content), st.Now())
+				replaceRules(draft, *s, rulesNamed(*s, skills), st.Now())
 			}
 		}
 		return nil
@@ -98,6 +98,17 @@ func (e Enabled) applyTo(known, listed []store.Skill) []store.Skill {
 		}
 	}
 	return skills
+}
+
+// rulesNamed returns the rules of a skill and of other hosts' skills of its name, which share their records.
+func rulesNamed(s store.Skill, skills []store.Skill) (rules []consolidate.Rule) {
+	for _, same := range skills {
+		if same.Name == s.Name && same.Project == s.Project {
+			content, _ := archive.ReadSmall(same.Path) // as in Update
+			rules = append(rules, consolidate.RulesOf(content)...)
+		}
+	}
+	return rules
 }
 
 func replaceRules(d *store.Draft, s store.Skill, rules []consolidate.Rule, now time.Time) {

@@ -59,6 +59,9 @@ func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err e
 	if judge.Enabled {
 		options.Limit = max(options.Limit, judge.Candidates)
 	}
+	if f.Index.LacksLedger() { // so nothing tells what is hidden
+		return a, nil
+	}
 	if hits := f.aboutSelf(prompt); hits != nil {
 		return Answers{Hits: hits}, nil
 	}
@@ -161,10 +164,22 @@ func (a *Answers) withRivals(hits []recall.Hit) (all []recall.Hit) {
 	return all
 }
 
+// SourcesOf returns, by its id, the memories in each hit that may be given, also after the judge has chosen.
+func (f *Filter) SourcesOf(a Answers) map[string][]consolidate.Known {
+	sources := map[string][]consolidate.Known{}
+	for _, hit := range slices.Concat(a.Hits, a.withRivals(a.Candidates)) {
+		sources[hit.ID] = f.Known(hit, consolidate.Offered)
+	}
+	return sources
+}
+
 // AskJudge replaces the hits by the candidates that the judge passes, the most probable first.
 // If it fails they stay as they are.
 func (s *Store) AskJudge(ctx context.Context, gate, prompt string, a *Answers) error {
 	hits := a.Candidates[:min(len(a.Candidates), s.Machine.Judge.Candidates)]
+	if len(a.Verdicts) == 0 { // the answer is a page, which needs no judging
+		return nil
+	}
 	if len(hits) == 0 {
 		a.Hits = nil
 		return nil

@@ -191,8 +191,10 @@ func (r *run) findPurged(chunks []index.Chunk) {
 	}
 	purges := consolidate.Digest(16, consolidate.Union(nil, ids)...)
 	r.allLogs, r.summary.Purges = purges != r.summary.Purges, purges
+	mayRewrite, err := r.store.Rewritable(false)
+	r.Fail(err)
 	for _, c := range chunks {
-		if !r.allLogs && r.writer.Owns(c.Path) {
+		if !r.allLogs && mayRewrite(c.Path) {
 			data, err := r.Index.Text(c)
 			r.Fail(err)
 			r.toScrub[c.Path] = r.toScrub[c.Path] || string(r.Scrubbed(c.Path, []byte(data))) != data

@@ -108,7 +108,7 @@ func one(holds bool) int {
 func (f *Filter) recordAt(number int) (Record, bool) {
 	for p := range f.Numbered(slices.All([]int{number})) {
 		r, ok := f.Record(p.Record.ID)
-		return r, ok && (!f.isUpgraded() || !f.isJunk(&r.State))
+		return r, ok && !f.isUnlisted(&r.State)
 	}
 	return Record{}, false
 }
@@ -212,9 +212,10 @@ func (f *Filter) standing(all []listed, standing string) []listed {
 	case standing != "":
 		forgotten, superseded := f.named(archive.Forget), f.named(archive.Supersede)
 		for i, r := range all {
-			all[i].isDoubtful = r.isDoubtful || superseded[r.sum] >= r.rows
+			all[i].isDoubtful = r.isDoubtful || max(superseded[r.sum], forgotten[r.sum]) >= r.rows
 		}
-		return slices.DeleteFunc(all, func(r listed) bool { return forgotten[r.sum] >= r.rows })
+		// An event names the replies too, so its count says little of a record that was said again.
+		return slices.DeleteFunc(all, func(r listed) bool { return r.rows == 1 && forgotten[r.sum] > 0 })
 	}
 	return all
 }

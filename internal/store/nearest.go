@@ -171,6 +171,11 @@ func (f *Filter) Lasts(p *archive.Passage) bool {
 	switch {
 	case p.Record != nil:
 		return p.Record.Lasts()
+	case archive.IsDialogue(p.Path) && p.Role == archive.Assistant:
+		return f.count(archive.EventKey(archive.Accept)) > 0 && slices.ContainsFunc(archive.SentenceTexts(p.Body()), func(sentence string) bool {
+			row := f.rowOfSentence(p, sentence)
+			return row != nil && f.State(row.ID).Type == archive.Decision
+		})
 	case archive.IsDialogue(p.Path):
 		if p.Role != archive.User || f.count(archive.LastsKey(p.Turn)) == 0 {
 			return false

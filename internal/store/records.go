@@ -113,7 +113,7 @@ func (f *Filter) Records() []Record {
 			continue
 		}
 		seen[row.ID] = true
-		if r, ok := f.Record(row.ID); ok && (!f.isUpgraded() || !f.isJunk(&r.State)) {
+		if r, ok := f.Record(row.ID); ok && !f.isUnlisted(&r.State) {
 			records = append(records, r)
 		}
 	}

@@ -118,10 +118,10 @@ func (s *Snapshot) cite(r *archive.Record, alone bool) *archive.Passage {
 	return &p
 }
 
-// withLead returns a record's quote after the sentence that it leans on, unless that one is hidden.
+// withLead returns a record's quote after the sentence that it leans on, unless that one is hidden or another project's.
 func (f *Filter) withLead(r *archive.Record) string {
 	found := f.source(r)
-	if r.Lead == 0 || found == nil || found.Record != nil || !strings.HasPrefix(found.Text[found.start:], r.Quote) {
+	if r.Lead == 0 || found == nil || found.Record != nil || !f.Sees(found.Project) || !strings.HasPrefix(found.Text[found.start:], r.Quote) {
 		return r.Quote
 	}
 	spans := archive.Sentences(found.Body())

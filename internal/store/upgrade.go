@@ -21,6 +21,9 @@ func isGuess(e *archive.Event) bool {
 	return (e.Kind == archive.Supersede || e.Kind == archive.Conflict) && e.Reason == "" && e.ByOccurrence != ""
 }
 
+// isUnlisted reports whether the upgrade has taken a record off the list.
+func (f *Filter) isUnlisted(state *consolidate.State) bool { return f.isUpgraded() && f.isJunk(state) }
+
 // isJunk reports whether only the first release took a record for one, and nothing that holds has happened to it.
 func (f *Filter) isJunk(state *consolidate.State) bool {
 	for _, row := range f.Rows(archive.RecordKey(state.ID)) {

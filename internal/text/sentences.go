@@ -47,7 +47,7 @@ func linkEnd(s string, at int) int {
 	if end := strings.Index(rest, closer); end >= 0 && !strings.Contains(rest[:end], "\n") {
 		return at + end + len(closer)
 	}
-	return 0
+	return at
 }
 
 func sentences(s string, linkEnd func(string, int) int) []Span {

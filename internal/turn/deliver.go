@@ -40,7 +40,7 @@ func (t *turn) deliver() error {
 	}
 	s.Shown = shown
 	t.noteShown(offers)
-	if owed {
+	if owed && t.isWhole {
 		s.Owed = ""
 	}
 	if t.question == "" && (t.brief.Text == "" || t.Session == "") {
@@ -62,8 +62,8 @@ func (t *turn) answerOffers() (offers []offer) {
 			continue
 		}
 		sources := t.sources[hit.ID]
-		for j := 0; t.Kind == Prompted && j < len(sources); j++ {
-			sources[j].Bearing = consolidate.BearingAt(i)
+		if t.Kind == Prompted {
+			sources = consolidate.WithBearing(sources, consolidate.BearingAt(i))
 		}
 		for _, o := range offersOf(hit, "") {
 			o.sources = sources

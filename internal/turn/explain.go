@@ -104,6 +104,9 @@ func (t *turn) explain(offers []offer) error {
 		for j := 0; (i == 0 || part.Open) && j < len(v.Candidates); j++ {
 			hit := v.Candidates[j]
 			shares, gateShares := recall.DefaultModel().Shares(hit)
+			if !t.keeps { // they are the prompt's words
+				hit.Through = nil
+			}
 			part.Candidates = append(part.Candidates, ExplainedCandidate{
 				hit.ID, hit.Path, hit.Line, text.Cut(hit.Text, explainedText), hit.Score, v.Cut[j], hit.Through, shares, gateShares,
 			})

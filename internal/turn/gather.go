@@ -24,10 +24,7 @@ func (t *turn) gatherAnswers(f *store.Filter) (err error) {
 	t.answers.Candidates = slices.DeleteFunc(t.answers.Candidates, func(hit recall.Hit) bool {
 		return offersOf(hit, "")[0].isAmong(t.session.Shown)
 	})
-	t.sources = map[string][]consolidate.Known{}
-	for _, hit := range slices.Concat(t.answers.Hits, t.answers.Candidates) {
-		t.sources[hit.ID] = f.Known(hit, consolidate.Offered)
-	}
+	t.sources = f.SourcesOf(t.answers)
 	return err
 }
 

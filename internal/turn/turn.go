@@ -45,6 +45,8 @@ type turn struct {
 // gathered is what a read found. It starts afresh if the read is run again.
 type gathered struct {
 	language string
+	// isWhole is set unless the read failed, or came before the ledger was indexed.
+	isWhole bool
 	// brief is what a new or compacted context is owed.
 	brief brief.Brief
 	// pinned, lessons and answers are best first.
@@ -105,10 +107,14 @@ func (t *turn) inSession(work func() error) error {
 func (t *turn) read(pace store.Pace, gather func(*store.Filter) error) error {
 	who := store.ModelIn(t.place, t.Session)
 	who.Host = t.Host
-	return t.store.Read(t.ctx, pace, who, func(f *store.Filter) error {
-		t.gathered = gathered{language: f.Language(), tone: t.session.Tone}
+	err := t.store.Read(t.ctx, pace, who, func(f *store.Filter) error {
+		t.gathered = gathered{language: f.Language(), tone: t.session.Tone, isWhole: !f.Index.LacksLedger()}
 		return gather(f)
 	})
+	if err != nil || !t.isWhole { // what hides a passage may be what was not read
+		t.gathered = gathered{language: t.language, tone: t.session.Tone}
+	}
+	return err
 }
 
 func (t *turn) onStart() (err error) {
@@ -188,8 +194,8 @@ func (t *turn) answerPrompt() error {
 	if said != nil {
 		t.session.Known.Begin(told)
 	}
-	if rows := draft.Encode(); len(rows) > 0 && readErr == nil {
-		captureErr = t.store.WriteSoon(t.ctx, func(w archive.Writer) error { return w.AppendLedger(rows) })
+	if rows := draft.Encode(); len(rows) > 0 && t.isWhole {
+		captureErr = errors.Join(captureErr, t.store.WriteSoon(t.ctx, func(w archive.Writer) error { return w.AppendLedger(rows) }))
 	}
 	return errors.Join(indexErr, captureErr, readErr, t.deliver())
 }

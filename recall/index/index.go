@@ -8,6 +8,7 @@ package index
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +27,8 @@ type Index struct {
 	// scanProblems are those of the last scan; the others are kept in the manifest.
 	scanProblems []archive.Problem
 	contents
+
+	lacksLedger bool
 }
 
 // contents is the manifest and what follows from it.
@@ -98,8 +101,7 @@ func (ix *Index) Destroy(ctx context.Context) error {
 	}
 	defer unlock()
 	ix.Reset()
-	ix.sweep()
-	return nil
+	return errors.Join(archive.RemoveIfAny(filepath.Join(ix.dir, manifestName)), ix.sweep())
 }
 
 // Release closes the memory files that Read has opened. On Windows nobody can replace a file while it is open.

@@ -44,6 +44,9 @@ func (r *round) run(listing []archive.File, changes []change) error {
 		}
 		readings[c.Path] = r.read(c, oldChunks[c.old])
 	}
+	r.ix.lacksLedger = slices.ContainsFunc(changes, func(c change) bool {
+		return c.isLedger() && (readings[c.Path] == nil || readings[c.Path].doubt&unfinished != 0)
+	})
 	var err error
 	if r.built, err = r.pipeline.finish(); err != nil {
 		for _, s := range r.built {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -47,9 +46,15 @@ type change struct {
 	old int // its place in the manifest, or -1
 }
 
+func (c change) isLedger() bool { return archive.IsLedger(c.Path) }
+
+// LacksLedger reports whether the last update ran out of time before it had read the ledgers.
+func (ix *Index) LacksLedger() bool { return ix.lacksLedger }
+
 // Update brings the index up to date with the folder. Where the cache cannot be written it does so in memory.
 func (ix *Index) Update(ctx context.Context, options Options) (Report, error) {
 	ix.reader.Close()
+	ix.lacksLedger = false
 	report, err := ix.update(ctx, options)
 	if errors.Is(err, ErrDamaged) {
 		ix.Reset()
@@ -120,7 +125,7 @@ func (ix *Index) update(ctx context.Context, options Options) (Report, error) {
 			return report, err
 		case err != nil: // a full disk, say
 			report.Unsaved = err
-			ix.sweep()
+			_ = ix.sweep() // only to make room
 		case !r.cutShort || work.late():
 			return report, nil
 		}
@@ -156,7 +161,7 @@ func (ix *Index) lock(ctx context.Context, patience time.Duration) (unlock func(
 
 const lockName = "lock"
 
-// compare lists the files to read, newest first, since those matter most if time runs out.
+// compare lists the files to read, those first that matter most if time runs out: the ledgers, and then the newest.
 func (ix *Index) compare(listing []archive.File, thorough bool) (changes []change, report Report) {
 	old := 0
 	for _, f := range listing {
@@ -180,6 +185,8 @@ func (ix *Index) compare(listing []archive.File, thorough bool) (changes []chang
 	}
 	report.Removed += len(ix.files) - old
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.Stamp.Modified, a.Stamp.Modified) })
+	ledgers := slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return !c.isLedger() })
+	changes = append(ledgers, slices.DeleteFunc(changes, change.isLedger)...)
 	return changes, report
 }
 
@@ -205,22 +212,23 @@ func (ix *Index) publish(hurried bool, built int) error {
 	if err := ix.saveManifest(); err != nil {
 		return err
 	}
-	ix.sweep()
+	_ = ix.sweep() // what stays goes next time
 	return nil
 }
 
-// sweep removes the files that the index does not need. One that a reader holds open on Windows goes next time.
-func (ix *Index) sweep() {
+// sweep removes the files that the index does not need. On Windows one that a reader holds open stays.
+func (ix *Index) sweep() error {
 	needed := map[string]bool{manifestName: true, lockName: true}
 	for _, s := range ix.segments {
 		needed[s.fileName()] = true
 	}
-	entries, _ := os.ReadDir(ix.dir)
+	entries, err := archive.ReadDirIfAny(ix.dir)
 	for _, entry := range entries {
 		if !needed[entry.Name()] {
-			os.Remove(filepath.Join(ix.dir, entry.Name()))
+			err = errors.Join(err, archive.RemoveIfAny(filepath.Join(ix.dir, entry.Name())))
 		}
 	}
+	return err
 }
 
 // progress follows an update across its rounds.

@@ -81,7 +81,8 @@ func (t Tool) Run(ctx context.Context, m *memfs.Memory, raw json.RawMessage) (st
 	if len(raw) == 0 {
 		raw = json.RawMessage("{}")
 	}
-	if err := t.check(raw); err != nil {
+	raw, err := t.check(raw)
+	if err != nil {
 		names := strings.Join(t.InputSchema.PropertyOrder, ", ")
 		return "", fmt.Errorf("the arguments do not fit the schema: %w; %s takes: %s", err, t.Name, names)
 	}
@@ -92,18 +93,20 @@ func (t Tool) Run(ctx context.Context, m *memfs.Memory, raw json.RawMessage) (st
 	return result, err
 }
 
-func (t Tool) check(raw json.RawMessage) error {
+// check returns the arguments that were really given.
+func (t Tool) check(raw json.RawMessage) (json.RawMessage, error) {
 	var given map[string]any
 	err := json.Unmarshal(raw, &given)
 	resolved, resolveErr := t.InputSchema.Resolve(nil)
 	if err := errors.Join(err, resolveErr); err != nil {
-		return err
+		return nil, err
 	}
 	// Models send null or "" for what they mean to leave out.
 	maps.DeleteFunc(given, func(name string, value any) bool {
 		return value == nil || value == "" && !slices.Contains(t.InputSchema.Required, name)
 	})
-	return resolved.Validate(given)
+	raw, err = json.Marshal(given)
+	return raw, errors.Join(err, resolved.Validate(given))
 }
 
 // Named returns a tool, if there is one of that name.

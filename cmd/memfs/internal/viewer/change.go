@@ -18,7 +18,7 @@ type order struct {
 	IDs     []string `json:"ids"`
 	Session string   `json:"session"`
 	Text    string   `json:"text"`
-	// Project is where records go or a new one belongs, or "" for everywhere.
+	// Project is where records go, or "" for everywhere.
 	Project string `json:"project"`
 	// Receipt is the number that a change was answered with.
 	Receipt int `json:"receipt"`
@@ -99,10 +99,13 @@ func consolidate(ctx context.Context, m *memfs.Memory, _ order) (any, error) {
 	return map[string]int{"added": len(result.Added)}, err
 }
 
-// purge destroys exactly what the dialog showed, if one did.
+// purge destroys exactly what the dialog showed.
 func (s *Server) purge(ctx context.Context, m *memfs.Memory, o order) (any, error) {
 	options, subject := memfs.PurgeOptions{ID: o.id(0), Session: o.Session, DryRun: !o.Confirmed}, cmp.Or(o.id(0), o.Session)
-	if o.Confirmed && subject != "" && subject == s.shownFor {
+	if o.Confirmed && (subject == "" || subject != s.shownFor) { // another tab has asked since
+		return nil, advice.Errorf("close the dialog, and open it again", "what would go has to be shown first")
+	}
+	if o.Confirmed {
 		options.Shown = &s.shown
 	}
 	result, err := m.Purge(ctx, options)

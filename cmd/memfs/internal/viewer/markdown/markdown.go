@@ -3,7 +3,6 @@
 package markdown
 
 import (
-	"cmp"
 	"net/url"
 	"sort"
 	"strconv"
@@ -17,6 +16,7 @@ import (
 	gmtext "github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
 
+	"memfs/archive"
 	"memfs/internal/text"
 )
 
@@ -211,14 +211,13 @@ func (r renderer) pieces(start, stop int) (nodes []Node) {
 func (r renderer) properties() (nodes []Node, end int) {
 	source := string(r.source)
 	start := len(source) - len(strings.TrimPrefix(source, "\ufeff"))
-	fence := cmp.Or(source[start:min(start+4, len(source))], " ")
-	length := strings.Index(source[start:], "\n"+strings.TrimSpace(fence))
-	if fence != "---\n" && fence != "+++\n" || length < 0 {
+	front, end := archive.FrontMatter(source[start:])
+	if end == 0 {
 		return nil, start
 	}
 	var list []Node
-	at := start + len(fence)
-	for line := range strings.Lines(source[min(at, start+length) : start+length]) {
+	at := start + strings.IndexByte(source[start:], '\n') + 1
+	for line := range strings.Lines(strings.TrimSuffix(front, "\n")) {
 		value := at
 		if cut := strings.IndexAny(line, ":="); cut > 0 && !strings.ContainsAny(line[:1], " \t-#") {
 			list, value = append(list, Node{Tag: "dt", Children: []Node{{Text: line[:cut]}}}, Node{Tag: "dd"}), at+cut+1
@@ -228,5 +227,5 @@ func (r renderer) properties() (nodes []Node, end int) {
 			*values = append(*values, r.pieces(value, at)...)
 		}
 	}
-	return element("dl", "properties", list), start + length + len(fence)
+	return element("dl", "properties", list), start + end
 }
