@@ -29,22 +29,32 @@ func (p *parsing) reportConflict(line int) {
 	p.report(line, "git conflict marker; both sides are read", "finish the merge")
 }
 
-// dropConflictMarkers blanks the lines that a failed merge leaves, so that both sides read as ordinary text.
+// dropConflictMarkers reports each conflict of the chunk.
 func (w *markdownWalk) dropConflictMarkers() {
-	if !strings.Contains(w.source, "<<<<<<< ") && !strings.Contains(w.source, ">>>>>>> ") {
-		return
+	w.source = WithoutConflictMarkers(w.source, func(offset int) {
+		if offset >= w.dataStart {
+			w.reportConflict(w.lineOf(offset))
+		}
+	})
+}
+
+// WithoutConflictMarkers blanks the lines that a failed merge leaves, so that both sides read as ordinary text.
+// found is told where each conflict starts.
+func WithoutConflictMarkers(source string, found func(offset int)) string {
+	if !strings.Contains(source, "<<<<<<< ") && !strings.Contains(source, ">>>>>>> ") {
+		return source
 	}
 	var cleaned strings.Builder
-	for line := range strings.Lines(w.source) {
+	for line := range strings.Lines(source) {
 		if isConflictMarker(line) {
-			if line[0] == '<' && cleaned.Len() >= w.dataStart {
-				w.reportConflict(w.lineOf(cleaned.Len()))
+			if line[0] == '<' {
+				found(cleaned.Len())
 			}
 			line = blankOut(line)
 		}
 		cleaned.WriteString(line)
 	}
-	w.source = cleaned.String()
+	return cleaned.String()
 }
 
 // blankOut turns s into blank lines of the same lengths.

@@ -40,12 +40,28 @@ func (s *sentence) prior(sentencesInMessage int, amidPaste bool) float32 {
 		return -2 * strong
 	case sentencesInMessage > few && s.looksPasted():
 		return -strong
+	case first < 0 && sentencesInMessage == 1:
+		return s.priorAlone()
 	case first < 0 || s.mood == asks:
 		return 0
 	case s.mood == supposes && s.cues[0].Is("hypothetical") && s.cues.Has("singular") && !s.cues.Has("listener"): // "if I moved"
 		return -strong
 	case isRuleWord(s.lower, s.cues[first]):
 		return strong
+	}
+	return 0
+}
+
+// priorAlone is for a sentence that is a whole prompt and points at nothing. If that asks for no work, it was said to be known.
+func (s *sentence) priorAlone() float32 {
+	const ofRule, ofClaim = 4.5, 1.5
+	switch {
+	case s.mood == asks || countWords(s.lower) < fewestWords || len(text.Clauses(s.quote)) > 1:
+		return 0
+	case s.cues.Has("prohibition"):
+		return ofRule
+	case s.mood == claims && s.cues.Has("own", "copula") && !s.cues.Has("passing"):
+		return ofClaim
 	}
 	return 0
 }

@@ -10,6 +10,7 @@ import (
 	"memfs/internal/paste"
 	"memfs/internal/secret"
 	"memfs/internal/text"
+	"memfs/internal/text/words"
 )
 
 // mood is what a sentence does.
@@ -133,12 +134,24 @@ func (s *sentence) classify() mood {
 		return asks
 	case s.isRule():
 		return claims
-	case s.mood == requests, leads("request") && !s.commandIsNoun(), s.cues.Has("prohibition") && s.cues[0].Start == 0 && s.cues[0].Is("prohibition"), strings.HasSuffix(end, ":"):
+	case s.mood == requests, leads("request") && !s.commandIsNoun(), s.startsWithVerb(), s.cues.Has("prohibition") && s.cues[0].Start == 0 && s.cues[0].Is("prohibition"), strings.HasSuffix(end, ":"):
 		return requests
 	case s.cues.Has("hypothetical") && !s.cues.Has("preference", "proposal"):
 		return supposes
 	}
 	return claims
+}
+
+var objects = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("objects") })
+
+// startsWithVerb recognises an English command whose verb is not listed, by the object that follows it.
+func (s *sentence) startsWithVerb() bool {
+	verb, rest, _ := strings.Cut(s.lower, " ")
+	if object, _ := objects().At(rest, 0); object.End == 0 || strings.HasSuffix(verb, "ed") || strings.HasSuffix(verb, "ing") {
+		return false
+	}
+	use, _ := words.Usage(verb)
+	return use.Part == words.Verb && !text.IsStopWord(verb) && text.WordForm(verb) == text.WordForm(verb+"s")
 }
 
 func singleCharacter(cue text.Match) bool { return cue.End-cue.Start == len("字") }
@@ -163,8 +176,8 @@ func (s *sentence) commandIsNoun() bool {
 		return singleCharacter(first) && text.Segments(s.lower, run)[0].End > first.End && !strings.ContainsAny(s.lower[first.End:min(len(s.lower), first.End+3)], "一个出") ||
 			strings.HasSuffix(strings.TrimRight(s.lower, "。.!"), "了") && !strings.Contains(s.lower, "一下") && !strings.ContainsAny(first.Of(s.lower), "帮请")
 	}
-	words := strings.Fields(s.lower[first.End:])
-	for i, word := range words[:min(3, len(words))] {
+	next := strings.Fields(s.lower[first.End:])
+	for i, word := range next[:min(3, len(next))] {
 		if word == "is" || word == "are" || word == "was" || word == "has" || i == 0 && word == ":" {
 			return true
 		}

@@ -12,6 +12,7 @@ import (
 
 	"memfs/archive"
 	"memfs/consolidate/lasting"
+	"memfs/internal/dates"
 	"memfs/internal/text"
 )
 
@@ -133,8 +134,10 @@ func (s *Sentence) weigh(e lasting.Evidence) {
 	if s.odds >= least {
 		from, to := model.Statement(e)
 		s.Lasting, s.personal = s.kind, s.isPersonalBy(e)
-		if from > 0 || to < len(e.Spans)-1 {
-			s.statement = text.Span{Start: e.Spans[from].Start, End: e.Spans[to].End}
+		part := text.Span{Start: e.Spans[from].Start, End: e.Spans[to].End}
+		// A clause that sets its end belongs to it.
+		if end := dates.End(s.lower, p.Time.Day); (from > 0 || to < len(e.Spans)-1) && end == dates.End(text.Fold(part.Of(s.quote)), p.Time.Day) {
+			s.statement = part
 		}
 		s.Occurrence.Also, s.Occurrence.Record = s.Occurrence.Record, s.recordID(s.project())
 	}

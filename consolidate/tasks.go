@@ -88,12 +88,18 @@ func (t *Tasks) read(s sentence, cues text.Matches) (list string) {
 			return ""
 		}
 	}
-	if cue, ok := cues.First("blocked"); ok && !cues.Has("unblocked") && s.mood == claims {
+	if cue, ok := cues.First("blocked"); ok && !cues.Has("unblocked") && s.mood == claims && !s.readsAsError(cue) {
 		t.add("blocker", after(cue))
 	} else if cue, ok := cues.First("remains"); ok && s.mood != supposes {
 		t.add("todo", after(cue))
 	}
 	return ""
+}
+
+// readsAsError recognises a program's message, which names no speaker, and says much before a cue or has a colon after it.
+func (s *sentence) readsAsError(cue text.Match) bool {
+	const longestSubject = 48
+	return !s.cues.Has("own") && (cue.Start > longestSubject || strings.Contains(s.lower[cue.End:], ": "))
 }
 
 func (t *Tasks) add(label, entry string) {

@@ -68,6 +68,7 @@ func loadMessages(stories []story, prompts []prompt) (all []message) {
 	for i, row := range readTable("work/forget*.tsv") {
 		all = append(all, message{set: "forget", fold: i % 5, text: row[1], forgets: strings.TrimPrefix(row[0], "none"), weight: 0.5})
 	}
+	all = append(all, statementsInPairs(all)...)
 	// A statement lasts by itself too.
 	for _, m := range all {
 		if rest := strings.Replace(m.text, m.statement, "", 1); m.statement != "" && len(rest) > 3 {
@@ -123,7 +124,28 @@ func fragmentsOf(messages []message) (fragments []message) {
 			fragments = append(fragments, message{fold: m.fold, text: strings.Join(words[from:from+count], " "), weight: 0.3})
 		}
 	}
-	return fragments
+	// Without the rest, "don't fix the" or "I moved" might well last.
+	cues := text.LoadPhrases("statements")
+	return slices.DeleteFunc(fragments, func(m message) bool { return cues.Find(text.Fold(m.text)).Has("own", "prohibition", "constraint") })
+}
+
+// statementsInPairs joins some statements of one fold and language, since each message that was written has only one.
+func statementsInPairs(messages []message) (pairs []message) {
+	const oneIn = 3
+	waiting := map[string]string{}
+	for _, m := range messages {
+		if m.statement == "" || foldOf(m.statement, oneIn) != 0 {
+			continue
+		}
+		stop := map[bool]string{false: ". ", true: "。"}[text.HasCJK(m.statement)]
+		key, own := fmt.Sprint(m.fold, stop, m.kind, m.scope), strings.TrimRight(m.statement, ".。 ")
+		if first := waiting[key]; first != "" {
+			both := first + stop + own
+			pairs, own = append(pairs, message{fold: m.fold, text: both, statement: both, kind: m.kind, scope: m.scope, lasts: true, weight: 0.5}), ""
+		}
+		waiting[key] = own
+	}
+	return pairs
 }
 
 // rulesIn labels a message of MemoryCode by the rules that are asked about later. It has other rules too, so the

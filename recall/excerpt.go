@@ -21,7 +21,11 @@ func (s *search) hits(ranked []*candidate, limit int) (hits []Hit, behind []*can
 	for _, c := range ranked {
 		// The gate also looks at the best statements, however many stray lines rank above them.
 		isStatement := s.unasked && c.features[lasts] > 0
-		if len(hits) >= limit && (!isStatement || statements >= limit+Spare) || !s.related(c) {
+		isSpare := isStatement && statements < limit+Spare
+		if s.unasked && c.doc.Role == archive.User && len(hits) < limit+Spare { // the user's words so far may all say one thing
+			isSpare = isSpare || !slices.ContainsFunc(behind, func(b *candidate) bool { return b.gate != ForLasting })
+		}
+		if len(hits) >= limit && !isSpare || !s.related(c) {
 			continue
 		}
 		for _, hit := range s.show(r, c, len(hits) == 0) {

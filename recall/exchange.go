@@ -76,7 +76,7 @@ func (s *search) addPartnerFeatures(candidates []*candidate) error {
 // standIn returns what recall shows for a passage: of a user's turn the sentences that tell something, and for a
 // request its reply. The passage has no text if there is nothing to show.
 func (s *search) standIn(r *reader, c *candidate, p archive.Passage) (shown archive.Passage, only []bool) {
-	const longestWhole, leastUnsought = 400, -2
+	const longestWhole, leastUnsought, mayLast = 400, -2, -1
 	w := s.Filter.Weigh(&p)
 	c.gate, c.odds = ForLasting*GateKind(c.features[lasts]), 3*c.features[lasts]
 	if w.Tells == nil {
@@ -97,15 +97,18 @@ func (s *search) standIn(r *reader, c *candidate, p archive.Passage) (shown arch
 	}
 	// What is unlikely to last comes only when it is sought.
 	isSought := s.asks || s.isKeywords() && c.own&s.core == s.core
-	if !w.IsRequest() && (isSought || c.odds >= leastUnsought) {
+	tells := !w.IsRequest() && (isSought || c.odds >= leastUnsought)
+	if tells && (c.odds >= mayLast || !archive.IsDialogue(p.Path)) {
 		return p, only
 	}
 	// A passing remark stands for itself when it is asked about, unless work came of it: then it was a complaint.
-	isAskedAbout := w.States && !isLong && isSought
+	isAskedAbout := tells || w.States && !isLong && isSought
 	answer, answered := s.answerTo(c)
 	switch {
-	case answered && (!isAskedAbout || reply.TellsOfWork(answer.Body())):
+	case answered && (!isAskedAbout || reply.TellsOfWork(answer.Body()) || len(answer.Commands()) > 0):
 		return answer, nil
+	case tells:
+		return p, only
 	case isAskedAbout || p.IsQuoted():
 		return p, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"memfs/archive"
+	"memfs/internal/shell"
 	"memfs/recall/index"
 )
 
@@ -76,7 +77,7 @@ func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Ver
 		if s.asksForADay(candidates[i]) {
 			hit.Gate, hit.Coverage = max(hit.Gate, 0), 1
 		}
-		if mayLookUp && s.isLookedUp(candidates[i]) {
+		if mayLookUp && (s.isLookedUp(candidates[i]) || s.namesItsTask(hit, candidates[i])) {
 			hit.Gate = max(hit.Gate, 0)
 		}
 		if i < gated || hit.GateKind.Is(ForLasting) {
@@ -121,6 +122,13 @@ func (s *search) isLookedUp(c *candidate) bool {
 	}
 	isEnough := s.core.count() > 1 && (rarity >= twoRareWords || c.gate == ForLasting)
 	return s.asks && isEnough && c.sentence&s.core == s.core && c.features[onlyInQuestion] == 0
+}
+
+// namesItsTask reports whether a short prompt is all in an exchange whose outcome has a command: the same is wanted again.
+func (s *search) namesItsTask(hit *Hit, c *candidate) bool {
+	const mostTerms = 6
+	holdsAll := (c.own|c.partner)&s.core&^s.substituted == s.core
+	return c.gate == ForExchange && holdsAll && s.core.count() > 1 && s.core.count() <= mostTerms && len(shell.CommandsIn(hit.Text)) > 0
 }
 
 // opensByLine reports whether a stray line is sure enough by itself. The one that ranks first then comes too.

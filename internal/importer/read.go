@@ -123,7 +123,10 @@ func (in *importer) readInnerZip(name string, content io.Reader) (kind string, e
 func (in *importer) readText(name string, raw io.Reader) (kind string, err error) {
 	const looked = 1 << 20
 	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), looked)
-	head, _ := text.Peek(looked) // a short file ends it early
+	head, headErr := text.Peek(looked)
+	if len(head) == 0 && !errors.Is(headErr, io.EOF) { // a short file only ends it early
+		return "", headErr
+	}
 	if read := markdownReader(string(head[:min(len(head), 4<<10)])); read != nil {
 		return in.readMarkdown(name, text, read)
 	}

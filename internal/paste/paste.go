@@ -90,6 +90,9 @@ func InPlay(prompt string, playing bool) (now, next bool) {
 		return false, false
 	case playing:
 		return true, true
+	case !cues.Has("play", "pretend"):
+		return false, false
 	}
-	return false, cues.Has("play") && cuesIn(text.Sentences(prompt)[0].Of(prompt)).Has("play")
+	opening := cuesIn(text.Sentences(prompt)[0].Of(prompt))
+	return opening.Has("pretend") && opening.Has("role"), opening.Has("play")
 }

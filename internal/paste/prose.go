@@ -45,6 +45,10 @@ func (d *division) markProse(w linear.Weights) {
 		if start < end && !d.isLedUpTo(from, start, end, to) {
 			end = start
 		}
+		// What was handed over in a paragraph of its own does not end after a greeting.
+		if start+1 == end && end < to && d.units[start].breaks > 1 && d.units[end].breaks == 0 {
+			end = d.paragraphEnd(end, to)
+		}
 		if document := d.documentIn(from, to); document >= 0 && (start == end || document < start) {
 			start, end = document, to
 		}
@@ -54,6 +58,13 @@ func (d *division) markProse(w linear.Weights) {
 		d.mark(start, end)
 		from = max(to, end)
 	}
+}
+
+func (d *division) paragraphEnd(at, to int) int {
+	for at < to && d.units[at].breaks < 2 {
+		at++
+	}
+	return at
 }
 
 // isLedUpTo overrules the model where the user calls the words their own, and where nothing speaks of them at all.
@@ -168,18 +179,20 @@ func (d *division) sentences(from, to int) (c Choices) {
 			last = linear.In([]linear.Feature{closes, closes.With(role(strconv.Itoa(min(len(readings)-n, 4))))}, role("remark"), next.grams)
 			last = linear.In(linear.In(linear.In(last, role("remark head"), next.head[:2]), closes, next.cues), closes, next.tail)
 		}
-		c.announced = append(c.announced, n > 0 && announces(c.Spans[n-1].Of(d.prompt)))
+		c.announced = append(c.announced, n > 0 && announces(c.Spans[n-1].Of(d.prompt), u.breaks))
 		c.First, c.Last = append(c.First, first), append(c.Last, linear.In(last, role("tail"), r.tail))
 		c.Among = append(c.Among, linear.In([]linear.Feature{role("among").With(opens)}, role("among"), r.grams))
 	}
 	return c
 }
 
-// announces recognises "Translate this:" and "Here is the mail from my boss:".
-func announces(lead string) bool {
+// announces recognises "Translate this:" and "Here is the mail from my boss:". Before a blank line,
+// "My boss sent this" needs no colon.
+func announces(lead string, breaks int) bool {
 	cues := cuesIn(lead)
 	namesText := cues.Has("edit", "source") || cues.Has("points") && cues.Has("text")
-	return endsInColon(lead) && namesText && !cues.Has("rule")
+	handsOver := endsInColon(lead) || breaks > 1 && cues.Has("source") && cues.Has("points")
+	return handsOver && namesText && !cues.Has("rule")
 }
 
 // best returns the units that are another's words, or an empty range.

@@ -101,6 +101,7 @@ func (ix *Index) Frame(layout Layout) (framed []Framed, err error) {
 				return nil, err
 			}
 			blanked = archive.AsMarkdown(ix.Chunk(chunk).Path, archive.WithLineFeeds(secret.Blank(data)))
+			blanked = archive.WithoutConflictMarkers(blanked, func(int) {})
 		}
 		at := number - ix.Range(chunk).Start
 		p, err := ix.Read(number, docs[at])
