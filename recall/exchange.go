@@ -96,7 +96,7 @@ func (s *search) standIn(r *reader, c *candidate, p archive.Passage) (shown arch
 		}
 	}
 	// What is unlikely to last comes only when it is sought.
-	isSought := s.asks || s.isKeywords() && c.own&s.core == s.core
+	isSought := s.asks || s.cues.Has("seeks") && c.own&s.core == s.core || s.isKeywords() && c.own&s.core == s.core
 	tells := !w.IsRequest() && (isSought || c.odds >= leastUnsought)
 	if tells && (c.odds >= mayLast || !archive.IsDialogue(p.Path)) {
 		return p, only

@@ -48,9 +48,6 @@ func (ix *Index) planMerge(limit int64) []int {
 	return bySize[:count]
 }
 
-
-
-
 // merge replaces the given segments, in ascending order, by one that holds their live passages.
 func (ix *Index) merge(dir string, sources []int) error {
 	terms := uint32(0)
@@ -110,4 +107,3 @@ func (ix *Index) copyDocs(w *segmentWriter, sources []int, chunks []chunk) ([]so
 	w.addSketches(sketches)
 	return copied, nil
 }
-

@@ -148,7 +148,9 @@ type entry struct {
 	inline       []byte
 }
 
-func (s *segment) bucketOf(term text.Term) uint64 { return uint64(term) >> (text.TermBits - s.BucketBits) }
+func (s *segment) bucketOf(term text.Term) uint64 {
+	return uint64(term) >> (text.TermBits - s.BucketBits)
+}
 
 // nextEntry decodes the first entry of a bucket, and returns the rest.
 func nextEntry(bucket []byte) (entry, []byte) {

@@ -186,7 +186,7 @@ func (ix *Index) compare(listing []archive.File, thorough bool) (changes []chang
 	report.Removed += len(ix.files) - old
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.Stamp.Modified, a.Stamp.Modified) })
 	ledgers := slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return !c.isLedger() })
-	changes = append(ledgers, slices.DeleteFunc(changes, change.isLedger)...)
+	changes = slices.Concat(ledgers, slices.DeleteFunc(changes, change.isLedger))
 	return changes, report
 }
 
