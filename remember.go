@@ -106,7 +106,7 @@ func (m *Memory) Correct(ctx context.Context, id, words string) (Saved, error) {
 
 // replace saves a record in place of those that an id names. adjust is shown the first of them beforehand.
 func (m *Memory) replace(ctx context.Context, id string, r *archive.Record, adjust func(consolidate.State)) (Saved, error) {
-	if _, err := m.store.Consolidate(ctx, false); err != nil { // so that every occurrence has its row
+	if err := m.store.CatchUp(ctx); err != nil {
 		return Saved{}, err
 	}
 	return m.save(ctx, store.Complete, r, func(d *store.Draft) error {

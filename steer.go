@@ -21,7 +21,7 @@ type Change struct {
 
 // change lets decide add rows for the records that some ids name, and reports on the records that it returns.
 func (m *Memory) change(ctx context.Context, ids []string, decide func(*store.Draft, []consolidate.State) ([]consolidate.State, error)) (result Change, err error) {
-	if _, err := m.store.Consolidate(ctx, false); err != nil { // so that every occurrence has its row
+	if err := m.store.CatchUp(ctx); err != nil {
 		return result, err
 	}
 	err = m.store.Change(ctx, store.Complete, m.audience, func(d *store.Draft) error {

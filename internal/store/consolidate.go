@@ -92,6 +92,32 @@ func (s *Store) Consolidate(ctx context.Context, dryRun bool) (Consolidation, er
 	return result, err
 }
 
+// CatchUp gives rows to what is new, as a verb needs before it acts on records. Where that is little, it leaves the rest
+// of a consolidation, which costs as much as the folder is large, to the next one.
+func (s *Store) CatchUp(ctx context.Context) error {
+	const little = 128 << 10
+	head, rest := s.openSummary()
+	isLittle := false
+	err := s.Change(ctx, Complete, Person, func(d *Draft) error {
+		size := 0
+		due := slices.DeleteFunc(d.Index.Chunks(), func(c index.Chunk) bool {
+			_, isTaken := slices.BinarySearch(head.Taken, c.Identity)
+			return isTaken || archive.IsLedger(c.Path)
+		})
+		for _, c := range due {
+			size += c.Size
+		}
+		if isLittle = rest != nil && size <= little; isLittle {
+			d.summarize(&summary{Chunks: map[uint64]*chunkSummary{}}, due, d.takeInOrder)
+		}
+		return nil
+	})
+	if err == nil && !isLittle {
+		_, err = s.Consolidate(ctx, false)
+	}
+	return err
+}
+
 func (r *run) plan() {
 	// From this much new text on, reading the whole ledger is quicker than a lookup for each sentence.
 	const much = 1 << 20

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"encoding/gob"
+	"maps"
 	"os"
 	"slices"
 
@@ -19,9 +20,9 @@ import (
 // A summary is the one cache of what is consolidated. It has the occurrences in each chunk of the folder, and so
 // tells which chunks are new, which records have lost their words, and where each stands. It holds no text.
 type summary struct {
-	// Voices stands for the setting that the chunks were read under, and Purges for the tombstones that were carried out.
-	Voices, Purges string
-	Chunks         map[uint64]*chunkSummary // by identity
+	// Purges stands for the tombstones that were carried out.
+	Purges string
+	Chunks map[uint64]*chunkSummary // by identity
 }
 
 type chunkSummary struct {
@@ -40,23 +41,49 @@ type chunkSummary struct {
 // SummaryCache is the name of its file.
 const SummaryCache = "consolidated"
 
-// loadSummary starts afresh if the cache is missing, damaged or unreadable, which costs only time.
-func (s *Store) loadSummary() *summary {
-	const version = "4" // changes with what is taken from a chunk
-	voices := consolidate.Digest(16, append([]string{version}, s.Settings.UserNames...)...)
-	var read summary
+// A summaryHead comes first in the file, so that it can be read alone.
+type summaryHead struct {
+	// Voices stands for the setting that the chunks were read under.
+	Voices string
+	// Taken are the identities of the chunks whose rows are in the ledger, in order.
+	Taken []uint64
+}
+
+func (s *Store) voicesDigest() string {
+	const version = "5" // changes with what is taken from a chunk
+	return consolidate.Digest(16, append([]string{version}, s.Settings.UserNames...)...)
+}
+
+// openSummary returns no decoder if the cache is missing, damaged or unreadable, which costs only time.
+func (s *Store) openSummary() (head summaryHead, rest *gob.Decoder) {
 	data, err := os.ReadFile(s.CachePath(SummaryCache))
-	intact := err == nil && len(data) > 8 && binary.NativeEndian.Uint64(data) == xxhash.Sum64(data[8:])
-	if !intact || gob.NewDecoder(bytes.NewReader(data[8:])).Decode(&read) != nil || read.Voices != voices {
-		return &summary{Voices: voices}
+	if err != nil || len(data) <= 8 || binary.NativeEndian.Uint64(data) != xxhash.Sum64(data[8:]) {
+		return summaryHead{}, nil
+	}
+	if rest = gob.NewDecoder(bytes.NewReader(data[8:])); rest.Decode(&head) != nil || head.Voices != s.voicesDigest() {
+		return summaryHead{}, nil
+	}
+	return head, rest
+}
+
+func (s *Store) loadSummary() *summary {
+	var read summary
+	if _, rest := s.openSummary(); rest == nil || rest.Decode(&read) != nil {
+		return &summary{}
 	}
 	return &read
 }
 
 // saveSummary may fail, as any cache may. `memfs index` says why.
 func (s *Store) saveSummary(sum *summary) {
+	head := summaryHead{Voices: s.voicesDigest()}
+	for _, identity := range slices.Sorted(maps.Keys(sum.Chunks)) {
+		if sum.Chunks[identity].Taken {
+			head.Taken = append(head.Taken, identity)
+		}
+	}
 	data := bytes.NewBuffer(make([]byte, 8))
-	if gob.NewEncoder(data).Encode(sum) == nil {
+	if out := gob.NewEncoder(data); out.Encode(head) == nil && out.Encode(sum) == nil {
 		binary.NativeEndian.PutUint64(data.Bytes(), xxhash.Sum64(data.Bytes()[8:]))
 		_ = archive.WriteCache(s.CachePath(SummaryCache), data.Bytes())
 	}
