@@ -2,6 +2,7 @@ package recall
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"memfs/archive"
@@ -59,4 +60,23 @@ func (o Only) Passages(ix *index.Index) ([]bool, error) {
 		tagged[p.Doc()] = allowed[p.Doc()]
 	}
 	return tagged, err
+}
+
+// EachDoc visits the passages that pass, but for rows of the ledger and tools' turns. It needs a period.
+func (o Only) EachDoc(ix *index.Index, visit func(chunk int, d index.Numbered)) error {
+	allowed, err := o.Passages(ix)
+	for chunk := 0; chunk < ix.ChunkCount() && err == nil; chunk++ {
+		r := ix.Range(chunk)
+		if !slices.Contains(allowed[r.Start:r.End], true) || archive.IsLedger(ix.Chunk(chunk).Path) {
+			continue
+		}
+		var docs []index.Doc
+		docs, err = ix.Docs(chunk)
+		for i, d := range docs {
+			if allowed[r.Start+i] && d.Role != archive.Tool {
+				visit(chunk, index.Numbered{Number: r.Start + i, Doc: d})
+			}
+		}
+	}
+	return err
 }

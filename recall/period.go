@@ -85,23 +85,13 @@ func (q *question) isGeneral() bool {
 // momentsIn returns the passages of each day, by what the index knows of them.
 func (s *search) momentsIn(period dates.Range) (days [][]moment, err error) {
 	const mostOfADay = 60
-	allowed, err := Only{Since: period.From, Until: period.To}.Passages(s.ix)
 	days = make([][]moment, period.Days())
-	for chunk := 0; chunk < s.ix.ChunkCount() && err == nil; chunk++ {
-		r := s.ix.Range(chunk)
-		if !slices.Contains(allowed[r.Start:r.End], true) || archive.IsLedger(s.ix.Chunk(chunk).Path) {
-			continue
+	err = Only{Since: period.From, Until: period.To}.EachDoc(s.ix, func(chunk int, d index.Numbered) {
+		if s.mayShow(&d.Doc) && (d.Form == archive.Prose || d.Form == archive.Quotation && d.Session == 0) {
+			worth := s.probe.Likeness(&d.Meaning) + 0.5*flag(archive.IsDiary(s.ix.Chunk(chunk).Path))
+			days[d.Time.Day-period.From] = append(days[d.Time.Day-period.From], moment{d, s.ix.Range(chunk).Order, worth})
 		}
-		var docs []index.Doc
-		docs, err = s.ix.Docs(chunk)
-		isDiary := archive.IsDiary(s.ix.Chunk(chunk).Path)
-		for i, d := range docs {
-			if allowed[r.Start+i] && s.mayShow(&d) && d.Role != archive.Tool && (d.Form == archive.Prose || d.Form == archive.Quotation && d.Session == 0) {
-				worth := s.probe.Likeness(&d.Meaning) + 0.5*flag(isDiary)
-				days[d.Time.Day-period.From] = append(days[d.Time.Day-period.From], moment{index.Numbered{Number: r.Start + i, Doc: d}, r.Order, worth})
-			}
-		}
-	}
+	})
 	for i, day := range days {
 		slices.SortStableFunc(day, func(a, b moment) int { return cmp.Or(cmp.Compare(b.worth, a.worth), cmp.Compare(a.order, b.order)) })
 		days[i] = day[:min(len(day), mostOfADay)]

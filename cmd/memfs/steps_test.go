@@ -32,12 +32,19 @@ func sendReply(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // tool NAME JSON calls a tool of an MCP server that is started in the working folder. $VARIABLES are expanded.
+// tool prompt NAME gets one of its prompts.
 func callTool(ts *testscript.TestScript, negate bool, args []string) {
 	ctx := context.Background()
 	transport := &mcp.CommandTransport{Command: command(ts, "memfs", "mcp")}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(ctx, transport, nil)
 	ts.Check(err)
 	defer session.Close()
+	if args[0] == "prompt" {
+		prompt, err := session.GetPrompt(ctx, &mcp.GetPromptParams{Name: args[1]})
+		ts.Check(err)
+		fmt.Fprintln(ts.Stdout(), prompt.Messages[0].Content.(*mcp.TextContent).Text)
+		return
+	}
 	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: args[0], Arguments: json.RawMessage(os.Expand(args[1], ts.Getenv))})
 	ts.Check(err)
 	answer := result.Content[0].(*mcp.TextContent).Text

@@ -116,24 +116,15 @@ func sectionAround(f *store.Filter, layout index.Layout, at int) []int {
 // Period returns a page of what is dated in a period, the earliest first. Tools' turns are left out.
 func Period(f *store.Filter, only recall.Only, w Window) (Page[Passage], error) {
 	only.Since = max(only.Since, 1)
-	allowed, err := only.Passages(f.Index)
 	var moments []moment
 	seen := map[[2]uint64]bool{}
-	for chunk := 0; chunk < f.Index.ChunkCount() && err == nil; chunk++ {
-		r := f.Index.Range(chunk)
-		if !slices.Contains(allowed[r.Start:r.End], true) || archive.IsLedger(f.Index.Chunk(chunk).Path) {
-			continue
+	err := only.EachDoc(f.Index, func(chunk int, d index.Numbered) {
+		when := uint64(d.Time.Day)<<32 | uint64(uint32(d.Time.Clock))
+		if f.MaySee(&d.Doc) && !seen[[2]uint64{when, d.Sum}] {
+			seen[[2]uint64{when, d.Sum}] = true
+			moments = append(moments, moment{day: d.Time.Day, clock: d.Time.Clock, order: f.Index.Range(chunk).Order, number: d.Number})
 		}
-		var docs []index.Doc
-		docs, err = f.Index.Docs(chunk)
-		for i, d := range docs {
-			when := uint64(d.Time.Day)<<32 | uint64(uint32(d.Time.Clock))
-			if allowed[r.Start+i] && d.Role != archive.Tool && f.MaySee(&d) && !seen[[2]uint64{when, d.Sum}] {
-				seen[[2]uint64{when, d.Sum}] = true
-				moments = append(moments, moment{day: d.Time.Day, clock: d.Time.Clock, order: r.Order, number: r.Start + i})
-			}
-		}
-	}
+	})
 	slices.SortFunc(moments, earlierFirst)
 	wanted := PageOf(moments, w)
 	page := Page[Passage]{[]Passage{}, wanted.Next}

@@ -182,8 +182,7 @@ func claudeRow(s *transcript.Recorder, row gjson.Result) {
 	case f["isCompactSummary"].Bool():
 		s.Compaction(transcript.TextOf(content))
 	case f["isMeta"].Bool() || f["promptSource"].Str == "system" || cmp.Or(f["commandMode"].Str, "prompt") != "prompt" || origin != "" && origin != "human":
-		s.End()
-		s.Skip(transcript.NotTheUsers)
+		s.OthersPrompt()
 	default:
 		s.User(transcript.TypedCommand(transcript.TextOf(content)))
 	}

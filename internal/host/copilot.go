@@ -140,8 +140,7 @@ func copilotRow(s *transcript.Recorder, row gjson.Result) {
 		if cmp.Or(data.Get("source").Str, "user") == "user" {
 			s.User(data.Get("content").Str)
 		} else {
-			s.End()
-			s.Skip(transcript.NotTheUsers)
+			s.OthersPrompt()
 		}
 	case "assistant.message":
 		s.Assistant(data.Get("content").Str)

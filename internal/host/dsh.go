@@ -132,8 +132,7 @@ func dshRow(s *transcript.Recorder, row gjson.Result) {
 		if data.Get("source.kind").Str == "user" {
 			s.User(transcript.TextOf(data.Get("content")))
 		} else {
-			s.End()
-			s.Skip(transcript.NotTheUsers)
+			s.OthersPrompt()
 		}
 	case "assistant/message":
 		s.Assistant(transcript.TextOf(data.Get("message.content")))

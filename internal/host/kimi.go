@@ -129,8 +129,7 @@ func kimiRows(file string, s *transcript.Recorder) func(gjson.Result) {
 			if row.Get("origin.kind").Str == "user" {
 				s.User(transcript.TextOf(row.Get("input")))
 			} else {
-				s.End()
-				s.Skip(transcript.NotTheUsers)
+				s.OthersPrompt()
 			}
 		case "content.part":
 			s.Assistant(event.Get("part.text").Str)

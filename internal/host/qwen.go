@@ -87,8 +87,7 @@ func qwenRow(s *transcript.Recorder, row gjson.Result) {
 		}
 	case kind != "user":
 	case cmp.Or(f["provenance"].Str, "real_user") != "real_user" || subtype != "" && subtype != "mid_turn_user_message":
-		s.End()
-		s.Skip(transcript.NotTheUsers)
+		s.OthersPrompt()
 	default:
 		s.User(cmp.Or(f["systemPayload"].Get("displayText").Str, transcript.TextOf(parts)))
 	}

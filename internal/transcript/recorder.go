@@ -35,6 +35,12 @@ func NewRecorder(sink Sink) *Recorder { return &Recorder{sink: sink, calls: map[
 // Skip counts something that is left out.
 func (r *Recorder) Skip(reason string) { r.sink.Skip(reason) }
 
+// OthersPrompt passes over a prompt that the host or another agent sent. It still ends the reply before it.
+func (r *Recorder) OthersPrompt() {
+	r.End()
+	r.Skip(NotTheUsers)
+}
+
 // MarkSubagent says whether the transcript is a subagent's.
 func (r *Recorder) MarkSubagent(is bool) {
 	r.subagent = is
