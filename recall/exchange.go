@@ -2,6 +2,7 @@ package recall
 
 import (
 	"math"
+	"strings"
 
 	"memfs/archive"
 	"memfs/internal/meaning"
@@ -101,6 +102,10 @@ func (s *search) standIn(r *reader, c *candidate, p archive.Passage) (shown arch
 	if tells && (c.odds >= mayLast || !archive.IsDialogue(p.Path)) {
 		return p, only
 	}
+	hasAside := len(text.Clauses(p.Text)) > 1 && !strings.ContainsAny(p.Text, "?？")
+	if (w.States || hasAside) && !isLong && !p.IsQuoted() && s.asksWhatItTold(c) {
+		return p, nil
+	}
 	// A passing remark stands for itself when it is asked about, unless work came of it: then it was a complaint.
 	isAskedAbout := tells || w.States && !isLong && isSought
 	answer, answered := s.answerTo(c)
@@ -113,6 +118,13 @@ func (s *search) standIn(r *reader, c *candidate, p archive.Passage) (shown arch
 		return p, nil
 	}
 	return archive.Passage{}, nil
+}
+
+// asksWhatItTold reports whether a question asks for a fact, most of whose words a turn has and its reply lacks.
+func (s *search) asksWhatItTold(c *candidate) bool {
+	const leastShare = 0.6
+	own := s.mass(c.own & s.core &^ s.substituted)
+	return s.focus >= 0 && !s.cues.Has("way", "past") && own >= leastShare*s.mass(s.core) && own > s.mass(c.partner&s.core)
 }
 
 // tellingMatches marks the sentences of a long prompt that are likely to last and hold much of what matches.
