@@ -61,7 +61,7 @@ func mayMean(subject *change.Statement, sentences []Sentence) bool {
 // named returns the earlier sentence of the user's that a request speaks of, and how well it fits.
 // Where two different ones fit alike, neither does.
 func (r *Reading) named(subject *change.Statement, previous []Sentence, past Past) (best Sentence, fit float32) {
-	const clearLead, leastKnown = 0.15, 0.5
+	const clearLead, leastKnown, muchShared = 0.15, 0.5, 1.5
 	second := float32(0)
 	for _, s := range slices.Concat(previous, r.nearest(subject, past), r.similar(subject, past)) {
 		if !s.reading.IsUsers() || s.forgets || !s.IsProse() || !past.Holds(s.Occurrence) || best.sentence != nil && s.Occurrence.ID == best.Occurrence.ID {
@@ -69,7 +69,7 @@ func (r *Reading) named(subject *change.Statement, previous []Sentence, past Pas
 		}
 		e := change.Compare(change.Of(s.fact, ""), subject, false)
 		switch score := min(e.Shared, 2)/2 + 1.5*e.Likeness; {
-		case e.Known < leastKnown: // it lacks most of what the request names
+		case e.Known < leastKnown && e.Shared < muchShared: // it lacks most of what the request names
 		case best.sentence != nil && SameValue(s.fact, best.fact):
 		case score > fit:
 			best, fit, second = s, score, fit

@@ -141,19 +141,24 @@ func (a *Answers) found() []recall.Hit {
 	return a.Verdicts[0].Candidates
 }
 
+// withRivals puts each hit after its later statements, and before those that may be about something else, and its rivals.
 func (a *Answers) withRivals(hits []recall.Hit) (all []recall.Hit) {
 	for _, hit := range hits {
-		for _, later := range a.later[hit.ID] {
-			if at := slices.IndexFunc(hits, quoting(later.ID)); at >= 0 {
-				later = hits[at]
-			}
-			if later.Follows = hit.ShownID(); !slices.ContainsFunc(all, later.Repeats) {
-				all = append(all, later)
+		addLater := func(siblings bool) {
+			for _, later := range a.later[hit.ID] {
+				if at := slices.IndexFunc(hits, quoting(later.ID)); at >= 0 {
+					later = hits[at]
+				}
+				if later.Follows = hit.ShownID(); !slices.ContainsFunc(all, later.Repeats) && mayBeSibling(hit, later) == siblings {
+					all = append(all, later)
+				}
 			}
 		}
+		addLater(false)
 		if !slices.ContainsFunc(all, func(h recall.Hit) bool { return h.ID == hit.ID }) {
 			all = append(all, hit)
 		}
+		addLater(true)
 		for _, id := range hit.Conflicts {
 			if rival, ok := a.rivals[id]; ok && !slices.ContainsFunc(slices.Concat(hits, all), quoting(id)) {
 				rival.Score = hit.Score

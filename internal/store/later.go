@@ -2,6 +2,7 @@ package store
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"memfs/archive"
@@ -62,6 +63,19 @@ func likelyUpdate(hit recall.Hit, found []recall.Hit) (update recall.Hit, ok boo
 		}
 	}
 	return update, false
+}
+
+// mayBeSibling reports whether a later statement seems to say of another thing what a hit says of the one that was asked
+// about, as "search takes 90 ms" does beside "login takes 200 ms": it is much like the hit, and lacks the question's subject.
+func mayBeSibling(hit, next recall.Hit) bool {
+	const leastKept, leastAlike = 0.3, 0.5
+	isValue := func(w change.Word) bool { return w.Kind != change.Plain }
+	asked := slices.DeleteFunc(change.Read(strings.Join(hit.Matched(), ", ")).Words, isValue)
+	earlier, later := change.Of(hit.Text, ""), change.Of(next.Text, "")
+	subject := slices.DeleteFunc(slices.Clone(later.Words), isValue)
+	hasOtherSubject := len(asked) > 0 && later.Coverage(asked) < 1 && len(subject) > 0 && earlier.Coverage(subject) < 1
+	e := change.Compare(earlier, later, false)
+	return hasOtherSubject && (e.Kept >= leastKept || e.Likeness >= leastAlike)
 }
 
 func quoting(record string) func(recall.Hit) bool {
