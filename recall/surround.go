@@ -44,7 +44,7 @@ func (h Hit) liesIn(other Hit) bool {
 
 func (s *search) outlineAround(hit *Hit) (o outline, at int, err error) {
 	const before, after = 30, 50
-	layout, err := s.ix.LayoutOf(hit.Path)
+	layout, err := s.ix.LayoutNear(hit.Path, hit.Passage.Line, after)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -140,7 +140,7 @@ func (f *Filter) Nearest(to *meaning.Vector) (numbers []int) {
 func (s *Snapshot) numberOf(r *archive.Record) (number int, found bool) {
 	if r.Turn == "" {
 		path, line := r.FirstPlace()
-		layout, err := s.Index.LayoutOf(path)
+		layout, err := s.Index.LayoutNear(path, line, 1)
 		if err != nil || len(layout) == 0 { // the file has gone or been renamed
 			return 0, false
 		}

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"io/fs"
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -15,7 +16,10 @@ import (
 type Layout []int
 
 // LayoutOf lays out a file, or returns fs.ErrNotExist if it is not indexed.
-func (ix *Index) LayoutOf(path string) (Layout, error) {
+func (ix *Index) LayoutOf(path string) (Layout, error) { return ix.LayoutNear(path, 0, math.MaxInt) }
+
+// LayoutNear is a part of that, with at least so many passages on each side of a line. A file can have millions.
+func (ix *Index) LayoutNear(path string, line, reach int) (Layout, error) {
 	file, found := slices.BinarySearchFunc(ix.files, path, func(f file, path string) int {
 		return cmp.Compare(f.Path, path)
 	})
@@ -24,13 +28,21 @@ func (ix *Index) LayoutOf(path string) (Layout, error) {
 	}
 	var chunks []Range
 	for i := range ix.chunks {
-		if int(ix.chunks[i].File) == file {
+		if int(ix.chunks[i].File) == file && ix.chunks[i].Count > 0 {
 			chunks = append(chunks, ix.Range(i))
 		}
 	}
 	slices.SortFunc(chunks, func(a, b Range) int { return cmp.Compare(a.Order, b.Order) })
+	at := max(sort.Search(len(chunks), func(i int) bool { return int(ix.chunkOf(chunks[i].Start).Line) > line })-1, 0)
+	from, to := at, min(at+1, len(chunks))
+	for count := 0; from > 0 && count < reach; from-- {
+		count += chunks[from-1].End - chunks[from-1].Start
+	}
+	for count := 0; to < len(chunks) && count < reach; to++ {
+		count += chunks[to].End - chunks[to].Start
+	}
 	var layout Layout
-	for _, chunk := range chunks {
+	for _, chunk := range chunks[from:to] {
 		for number := chunk.Start; number < chunk.End; number++ {
 			layout = append(layout, number)
 		}
@@ -134,7 +146,7 @@ func (ix *Index) Widen(layout Layout, from, to int) (int, int) {
 
 // Around returns the passages of a file near a line: the last that starts at or before it, and some on each side.
 func (ix *Index) Around(path string, line, before, after int) (passages []archive.Passage, err error) {
-	layout, err := ix.LayoutOf(path)
+	layout, err := ix.LayoutNear(path, line, max(before, after))
 	if err != nil {
 		return nil, err
 	}
