@@ -108,8 +108,7 @@ func (f *Filter) TurnPurged(turn string) bool { return f.ledger.TurnPurged(turn)
 // anyRetired spares most lookups in a folder that has retired nothing.
 func (s *Snapshot) anyRetired() bool {
 	kinds := []string{archive.Supersede, archive.Forget, archive.Purge}
-	s.retires = s.retires || slices.ContainsFunc(kinds, func(kind string) bool { return s.count(archive.EventKey(kind)) > 0 })
-	return s.retires
+	return slices.ContainsFunc(kinds, func(kind string) bool { return s.count(archive.EventKey(kind)) > 0 })
 }
 
 // retirements returns the event that retires each sentence of a passage, by its position.

@@ -26,8 +26,8 @@ type Snapshot struct {
 	// rows are those of the ledger that were asked for or, once allRows is set, all. drafted are not committed yet.
 	rows, drafted map[text.Term][]consolidate.Row
 	allRows       bool
-	// retires is set once it is known that something was retired.
-	retires    bool
+	// counts are those of the indexed rows, for the keys that were counted.
+	counts     map[text.Term]int
 	sources    map[string]*source
 	statements map[text.Term][]statement
 	// places, if set, says where every sentence of the folder stands.
@@ -40,7 +40,7 @@ type Snapshot struct {
 func (s *Store) newSnapshot() *Snapshot {
 	return &Snapshot{
 		store: s, Index: s.Index(), sources: map[string]*source{}, statements: map[text.Term][]statement{},
-		rows: map[text.Term][]consolidate.Row{}, drafted: map[text.Term][]consolidate.Row{},
+		rows: map[text.Term][]consolidate.Row{}, drafted: map[text.Term][]consolidate.Row{}, counts: map[text.Term]int{},
 	}
 }
 
@@ -93,9 +93,12 @@ func (s *Snapshot) count(key text.Term) int {
 	if rows, read := s.rows[key]; read || s.allRows {
 		return len(rows) + len(s.drafted[key])
 	}
-	list, err := s.Index.Lookup(key)
-	s.Fail(err)
-	return list.Count + len(s.drafted[key])
+	if _, counted := s.counts[key]; !counted {
+		list, err := s.Index.Lookup(key)
+		s.Fail(err)
+		s.counts[key] = list.Count
+	}
+	return s.counts[key] + len(s.drafted[key])
 }
 
 func (s *Snapshot) rowsOf(key text.Term) []consolidate.Row {
