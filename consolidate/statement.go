@@ -99,7 +99,7 @@ func (s *Sentence) mayBeOwners() bool {
 }
 
 func (s *Sentence) weigh(e lasting.Evidence) {
-	const forgetOdds, longestForgetting = 1.4, 600
+	const forgetOdds, longestForgetting = 1.0, 600
 	model, p := lasting.Shipped, s.reading.Passage
 	if len(e.Clauses) == 0 || archive.IsDialogue(p.Path) && s.setsTaskState() {
 		return
