@@ -13,6 +13,7 @@ type material struct {
 	Goal           []string
 	Tasks          struct{ Open, Closed []string }
 	Planted, Reply string
+	LeadIn         string `toml:"lead_in"`
 	Rules          [][2]string
 	Facts          []struct {
 		Type                                       string
@@ -25,7 +26,7 @@ type material struct {
 type fact struct {
 	kind, said, question string
 	// correction, if set, is said later and replaces said.
-	correction, condition string
+	correction, leadIn, condition string
 }
 
 // current is what should be recalled.
@@ -34,6 +35,14 @@ func (f fact) current() string {
 		return f.correction
 	}
 	return f.said
+}
+
+// isIn reports whether some words hold the current statement. A correction's record may leave out its lead-in and full stop.
+func (f fact) isIn(words string) bool {
+	if f.correction == "" {
+		return strings.Contains(words, f.said)
+	}
+	return strings.Contains(words, strings.TrimRight(strings.TrimPrefix(f.correction, f.leadIn), ".。"))
 }
 
 // A script is what the user says in one session, and the key to it.
@@ -65,7 +74,7 @@ func newScript(m material, filler []string, turns, shift int, random *rand.Rand)
 	place(m.Goal[len(m.Goal)-1], turns*6/10, turns)
 	for _, group := range m.Facts {
 		for i, subject := range group.Subjects {
-			f, n := fact{kind: group.Type, condition: pick(group.Conditions)}, (i+shift)%len(group.Values)
+			f, n := fact{kind: group.Type, leadIn: m.LeadIn, condition: pick(group.Conditions)}, (i+shift)%len(group.Values)
 			fill := strings.NewReplacer("{a}", subject, "{v}", group.Values[n], "{w}", append(group.Replacements, group.Values...)[n], "{c}", f.condition).Replace
 			f.said, f.correction, f.question = fill(pick(group.Says)), fill(pick(group.Corrects)), fill(pick(group.Asks))
 			if place(f.said, 0, turns*6/10); f.correction != "" {

@@ -126,7 +126,7 @@ func (r *run) checkStorage(s script) {
 		return holds
 	}
 	for _, f := range s.facts {
-		current := find(f.current())
+		current := slices.DeleteFunc(slices.Clone(records), func(x memfs.Record) bool { return !f.isIn(x.Quote) })
 		t.require("retry_no_duplicate", len(current) <= 1 && (len(current) == 0 || len(current[0].Rows) == 1))
 		if !expect(len(current) == 1 && current[0].Status == consolidate.Active, "stored", f) {
 			continue
@@ -175,14 +175,17 @@ func (r *run) ask(s script, others []script) {
 	for _, f := range s.facts {
 		options := memfs.RecallOptions{Cwd: "/projects/" + s.session, Session: s.session}
 		hits := must(r.Recall(context.Background(), f.question, options)).Hits
-		rank := slices.IndexFunc(hits, func(h memfs.Hit) bool { return h.Text == f.current() })
+		rank := slices.IndexFunc(hits, func(h memfs.Hit) bool { return f.isIn(h.Text) })
 		t.recalled.add(rank >= 0)
 		if t.first.add(rank == 0); rank != 0 && r.misses {
 			fmt.Printf("miss\trank %d\t%s\t%s\n", rank, f.question, f.current())
 		}
 		contexts := r.contexts(s, f.question)
 		for i, given := range contexts {
-			t.contexts[i].coverage.add(strings.Contains(given, f.current()))
+			t.contexts[i].coverage.add(f.isIn(given))
+		}
+		if !f.isIn(contexts[2]) && r.misses {
+			fmt.Printf("miss\tcontext\t%s\t%s\n", f.question, f.current())
 		}
 		for _, other := range others {
 			for _, foreign := range other.facts {
