@@ -35,12 +35,14 @@ func (f *Filter) Later(hit recall.Hit, found ...recall.Hit) (later []recall.Hit)
 		later, ids = append(later, next), append(ids, state.FollowedBy...)
 	}
 	slices.SortStableFunc(later, func(a, b recall.Hit) int { return dates.Compare(b.Passage.When(), a.Passage.When()) })
-	later = later[:min(len(later), most)]
-	if update, ok := likelyUpdate(hit, found); ok && len(later) == 0 {
+	if len(later) > 0 {
+		return later[:min(len(later), most)]
+	}
+	if update, ok := likelyUpdate(hit, found); ok {
 		f.annotate(&update)
 		return []recall.Hit{update}
 	}
-	return later
+	return nil
 }
 
 // likelyUpdate returns the first of some hits that the user said on a later day than another, and that may be about
