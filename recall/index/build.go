@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -19,7 +20,6 @@ const (
 	docBits = 64 - text.TermBits
 	// mostOccurrences bounds a builder's memory, at 16 bytes each while it sorts.
 	mostOccurrences = 3 << 19
-	batchBytes      = 256 << 10
 	mostBuilders    = 3
 )
 
@@ -33,20 +33,25 @@ type job struct {
 
 // A pipeline spreads jobs over builders. A small update stays on the caller's goroutine.
 type pipeline struct {
-	dir      string
-	batch    []*job
-	size     int
-	builders []*builder
-	idle     chan *builder
+	dir              string
+	batch            []*job
+	size, batchBytes int
+	builders         []*builder
+	idle             chan *builder
 }
 
-func newPipeline(dir string) *pipeline {
-	return &pipeline{dir: dir, idle: make(chan *builder, min(runtime.GOMAXPROCS(0), mostBuilders))}
+// newPipeline makes small batches for an update with a time limit, since what is queued has to be finished however late.
+func newPipeline(dir string, limit time.Duration) *pipeline {
+	p := &pipeline{dir: dir, batchBytes: 256 << 10, idle: make(chan *builder, min(runtime.GOMAXPROCS(0), mostBuilders))}
+	if limit > 0 {
+		p.batchBytes = 32 << 10
+	}
+	return p
 }
 
 func (p *pipeline) add(j *job) {
 	p.batch, p.size = append(p.batch, j), p.size+j.source.Size
-	if p.size >= batchBytes {
+	if p.size >= p.batchBytes {
 		b, batch := p.takeBuilder(), p.batch
 		p.batch, p.size = nil, 0
 		go func() {

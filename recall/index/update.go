@@ -93,7 +93,7 @@ func (ix *Index) update(ctx context.Context, options Options) (Report, error) {
 		return report, nil
 	}
 	if options.Limit > 0 && !ix.ahead && report.Removed == 0 && ix.onlyLogsGrewALittle(changes) {
-		r := round{ix: ix, progress: newProgress(changes, Options{}, started), ctx: ctx, pipeline: newPipeline("")}
+		r := round{ix: ix, progress: newProgress(changes, Options{}, started), ctx: ctx, pipeline: newPipeline("", 0)}
 		return report, r.run(listing, changes)
 	}
 	unlock, unsaved := ix.lock(ctx, options.Patience)
@@ -115,10 +115,10 @@ func (ix *Index) update(ctx context.Context, options Options) (Report, error) {
 		if report.Unsaved != nil {
 			dir = ""
 		}
-		r := round{ix: ix, progress: work, ctx: ctx, pipeline: newPipeline(dir)}
+		r := round{ix: ix, progress: work, ctx: ctx, pipeline: newPipeline(dir, options.Limit)}
 		err := r.run(listing, changes)
 		if err == nil && dir != "" {
-			err = ix.publish(options.Limit > 0, len(r.built))
+			err = ix.publish(work, len(r.built))
 		}
 		switch report.Behind = r.cutShort; {
 		case errors.Is(err, ErrDamaged), err != nil && dir == "":
@@ -192,8 +192,8 @@ func (ix *Index) compare(listing []archive.File, thorough bool) (changes []chang
 
 // publish merges what is due and makes the result visible. A manifest may name only complete segments,
 // so they come first: a crash in between leaves an orphan for the next sweep and nothing worse.
-func (ix *Index) publish(hurried bool, built int) error {
-	limit := int64(largestMerge)
+func (ix *Index) publish(work *progress, built int) error {
+	limit, hurried := int64(largestMerge), work.Limit > 0
 	if hurried {
 		limit = quickMerge
 	}
@@ -204,7 +204,7 @@ func (ix *Index) publish(hurried bool, built int) error {
 			plan = append(plan, i)
 		}
 	}
-	for ; len(plan) > 0; plan = ix.planMerge(limit) {
+	for ; len(plan) > 0 && !work.late(); plan = ix.planMerge(limit) {
 		if err := ix.merge(ix.dir, plan); err != nil {
 			return err
 		}
