@@ -14,7 +14,7 @@ var symptomWords = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases
 func Symptoms(output string) string {
 	const mostLines, longestLine, longestRead = 2, 240, 64 << 10
 	var telling, others []string
-	for line := range strings.Lines(text.Cut(output, longestRead)) {
+	for line := range strings.Lines(withoutHeading(text.Cut(output, longestRead))) {
 		line = strings.TrimSpace(text.Cut(line, longestLine))
 		switch cues := symptomWords().Find(text.Fold(line)); {
 		case line == "" || cues.Has("status") || slices.Contains(telling, line):
@@ -31,6 +31,15 @@ func Symptoms(output string) string {
 		telling = []string{telling[0], telling[len(telling)-1]}
 	}
 	return strings.Join(telling, "\n")
+}
+
+// withoutHeading drops what Qwen and Gemini put before a command's output, which may repeat the command.
+func withoutHeading(report string) string {
+	heading, output, found := strings.Cut("\n"+report, "\nOutput: ")
+	if found && (heading == "" || strings.HasPrefix(heading, "\nCommand: ")) {
+		return output
+	}
+	return report
 }
 
 // Signature returns what failures of one kind have in common: their symptoms without numbers and paths.
