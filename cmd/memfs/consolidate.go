@@ -17,6 +17,7 @@ func (a *app) consolidateCommand() *cobra.Command {
 		Short: "Turn what is new into quoted records, and let corrections win",
 		Args:  cobra.NoArgs,
 		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, _ []string) error {
+			giveWay()
 			result, err := m.Consolidate(ctx, options)
 			if err != nil {
 				return err

@@ -56,6 +56,7 @@ func (a *app) importInto(ctx context.Context, options memfs.ImportOptions) (resu
 	}
 	defer m.Close()
 	m.Progress = newProgress()
+	giveWay()
 	debug.SetMemoryLimit(300 << 20) // soft: it only makes the collector keep up
 	return m.Import(ctx, options)
 }

@@ -15,6 +15,7 @@ func (a *app) indexCommand() *cobra.Command {
 		Short: "Bring the index up to date now, instead of at the next question",
 		Args:  cobra.NoArgs,
 		RunE: a.onMemory(func(ctx context.Context, m *memfs.Memory, _ []string) error {
+			giveWay()
 			status, err := m.Index(ctx)
 			if err != nil {
 				return err

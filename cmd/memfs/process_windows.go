@@ -11,3 +11,7 @@ func detached() *syscall.SysProcAttr {
 }
 
 func ignoreBrokenPipe() {}
+
+func giveWay() {
+	_ = windows.SetPriorityClass(windows.CurrentProcess(), windows.BELOW_NORMAL_PRIORITY_CLASS)
+}

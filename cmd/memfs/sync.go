@@ -22,6 +22,7 @@ func (a *app) syncCommand() *cobra.Command {
 					return err
 				}
 			}
+			giveWay()
 			result, err := m.Sync(ctx)
 			if err != nil {
 				return err
