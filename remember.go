@@ -58,7 +58,7 @@ func (m *Memory) Remember(ctx context.Context, memory string, options RememberOp
 	if options.Supersedes != "" && r.Type != archive.Proposal { // that replaces nothing until it is accepted
 		return m.replace(ctx, options.Supersedes, r, func(consolidate.State) {})
 	}
-	verdict, err := m.review(ctx, r)
+	verdict, err := m.askJudge(ctx, r)
 	if err != nil {
 		return Saved{}, err
 	}

@@ -9,7 +9,7 @@ import (
 	"memfs/internal/secret"
 )
 
-// ErrMoved reports that a passage is no longer where it was. The file has changed; read it again.
+// ErrMoved reports that a passage is no longer where it was, or cannot be read. Reading the whole file again tells which.
 var ErrMoved = errors.New("the passage has changed or moved")
 
 // A Citation is what the index keeps of a passage in order to read it again. The text is only ever in the file.

@@ -144,21 +144,21 @@ func (a *Answers) found() []recall.Hit {
 // withRivals puts each hit after its later statements, and before those that may be about something else, and its rivals.
 func (a *Answers) withRivals(hits []recall.Hit) (all []recall.Hit) {
 	for _, hit := range hits {
-		addLater := func(siblings bool) {
-			for _, later := range a.later[hit.ID] {
-				if at := slices.IndexFunc(hits, quoting(later.ID)); at >= 0 {
-					later = hits[at]
-				}
-				if later.Follows = hit.ShownID(); !slices.ContainsFunc(all, later.Repeats) && mayBeSibling(hit, later) == siblings {
-					all = append(all, later)
-				}
+		var siblings []recall.Hit
+		for _, later := range a.later[hit.ID] {
+			if at := slices.IndexFunc(hits, quoting(later.ID)); at >= 0 {
+				later = hits[at]
+			}
+			if later.Follows = hit.ShownID(); mayBeSibling(hit, later) {
+				siblings = append(siblings, later)
+			} else {
+				all = withNew(all, later)
 			}
 		}
-		addLater(false)
 		if !slices.ContainsFunc(all, func(h recall.Hit) bool { return h.ID == hit.ID }) {
 			all = append(all, hit)
 		}
-		addLater(true)
+		all = withNew(all, siblings...)
 		for _, id := range hit.Conflicts {
 			if rival, ok := a.rivals[id]; ok && !slices.ContainsFunc(slices.Concat(hits, all), quoting(id)) {
 				rival.Score = hit.Score
@@ -167,6 +167,16 @@ func (a *Answers) withRivals(hits []recall.Hit) (all []recall.Hit) {
 		}
 	}
 	return all
+}
+
+// withNew appends the hits that repeat none before them.
+func withNew(hits []recall.Hit, more ...recall.Hit) []recall.Hit {
+	for _, hit := range more {
+		if !slices.ContainsFunc(hits, hit.Repeats) {
+			hits = append(hits, hit)
+		}
+	}
+	return hits
 }
 
 // SourcesOf returns, by its id, the memories in each hit that may be given, also after the judge has chosen.

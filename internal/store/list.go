@@ -81,7 +81,9 @@ func (f *Filter) Latest(wanted RecordFilter, from, limit int) RecordPage {
 	for at, next := range all {
 		isOnPage := at >= from && page.Next == 0
 		if !isOnPage && page.IsRough {
-			page.Total += one(!next.isDoubtful)
+			if !next.isDoubtful {
+				page.Total++
+			}
 			continue
 		}
 		r, ok := f.recordAt(int(next.number))
@@ -96,13 +98,6 @@ func (f *Filter) Latest(wanted RecordFilter, from, limit int) RecordPage {
 	}
 	page.IsRough = page.IsRough && (from > 0 || page.Next > 0)
 	return page
-}
-
-func one(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
 }
 
 func (f *Filter) recordAt(number int) (Record, bool) {
