@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -31,12 +32,10 @@ func zipped(t *testing.T, files map[string][]byte) []byte {
 	return out.Bytes()
 }
 
+const rollout = `{"type":"session_meta","payload":{"id":"s"}}` + "\n" + `{"type":"event_msg","payload":{"type":"user_message","message":"I like figs."}}`
+
 func TestImportLooksIntoPackedFiles(t *testing.T) {
-	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "AppData", "LocalAppData"} {
-		t.Setenv(name, t.TempDir())
-	}
 	const chat = `[{"id":"c","mapping":{"a":{"message":{"author":{"role":"user"},"content":{"parts":["I like tea."]}}}}}]`
-	const rollout = `{"type":"session_meta","payload":{"id":"s"}}` + "\n" + `{"type":"event_msg","payload":{"type":"user_message","message":"I like figs."}}`
 	inner := map[string][]byte{
 		"Conversations.zip": zipped(t, map[string][]byte{"conversations-000.json": []byte(chat)}),
 		"Files.zip":         zipped(t, map[string][]byte{"cat.png": nil}),
@@ -51,5 +50,18 @@ func TestImportLooksIntoPackedFiles(t *testing.T) {
 	defer m.Close()
 	if result, err := m.Import(t.Context(), memfs.ImportOptions{Paths: []string{source}}); err != nil || result.Turns != 2 {
 		t.Errorf("the import gave %+v, %v", result, err)
+	}
+}
+
+func TestImportNamesAPackedFileThatWasCutOff(t *testing.T) {
+	source, packed := t.TempDir(), string(zstd.EncodeTo(nil, []byte(rollout)))
+	write(t, source, "whole.jsonl.zst", packed)
+	write(t, source, "cut.jsonl.zst", packed[:len(packed)/2])
+	m, _, err := memfs.Init(t.TempDir(), "en")
+	check(t, err)
+	defer m.Close()
+	result, _ := m.Import(t.Context(), memfs.ImportOptions{Paths: []string{source}})
+	if result.Turns != 1 || len(result.Problems) != 1 || !strings.Contains(result.Problems[0], "cut.jsonl.zst") {
+		t.Errorf("the import gave %+v", result)
 	}
 }

@@ -224,6 +224,27 @@ func TestAHurriedAnswerShowsNothingForgottenAfterTheCacheIsLost(t *testing.T) {
 	}
 }
 
+func TestABriefThatCouldNotBeReadInTimeStaysOwed(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "old.md", strings.Repeat("The ferry leaves at nine.\n\n", 200_000))
+	with(t, dir, func(m *memfs.Memory) (memfs.Saved, error) {
+		return m.Remember(t.Context(), "Never use emoji in commit messages.", memfs.RememberOptions{Scope: "global"})
+	})
+	hurried := with(t, dir, func(m *memfs.Memory) (memfs.Response, error) {
+		check(t, os.RemoveAll(machine.CacheDir()))
+		m.Settings.TimeLimitMS = 1
+		return m.Handle(t.Context(), memfs.Event{Kind: memfs.SessionStarted, Session: "s"})
+	})
+	next := with(t, dir, func(m *memfs.Memory) (memfs.Response, error) {
+		_, err := m.Index(t.Context())
+		check(t, err)
+		return m.Handle(t.Context(), memfs.Event{Kind: memfs.Prompted, Session: "s", Text: "Tidy the changelog."})
+	})
+	if given := hurried.Context + next.Context; strings.Count(given, "emoji") != 1 {
+		t.Errorf("given %q", given)
+	}
+}
+
 func TestAnUndoneMemoryCanBeRestored(t *testing.T) {
 	with(t, t.TempDir(), func(m *memfs.Memory) (memfs.Change, error) {
 		saved, err := m.Remember(t.Context(), "The kiln key is in drawer 4.", memfs.RememberOptions{})

@@ -184,3 +184,23 @@ func TestNoAnswerHoldsASecret(t *testing.T) {
 		}
 	}
 }
+
+func TestAPurgeTakesOnlyWhatWasLastShown(t *testing.T) {
+	f := start(t, map[string]string{"diary.md": "Remember that the key is in drawer 4.\n\nRemember that the ferry leaves at nine.\n"})
+	f.api("consolidate", "{}")
+	ids := f.api("records", "").Get("items.#.id").Array()
+	for _, id := range ids { // as two tabs would
+		f.api("purge", fmt.Sprintf(`{"ids":[%q]}`, id.Str))
+	}
+	confirm := func(id gjson.Result) int {
+		body := fmt.Sprintf(`{"ids":[%q],"confirmed":true}`, id.Str)
+		status, _, _ := f.send(http.MethodPost, "/api/purge", body, headers{"Cookie": f.cookie(), "Origin": f.origin})
+		return status
+	}
+	if earlier, later := confirm(ids[0]), confirm(ids[1]); earlier == http.StatusOK || later != http.StatusOK {
+		t.Errorf("the earlier dialog got %d, and the later %d", earlier, later)
+	}
+	if left := f.api("records", "").Get("items.#.id").Array(); len(left) != 1 || left[0].Str != ids[0].Str {
+		t.Error("left", left)
+	}
+}
