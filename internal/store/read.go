@@ -43,7 +43,7 @@ func (s *Store) Refresh(ctx context.Context, pace Pace) (behind bool, err error)
 			return false, nil
 		}
 		// Reading files gets a part of the time; sorting, writing and the answer need the rest.
-		options.Patience, options.Limit = limit/5, limit*2/5
+		options.Patience, options.Limit = limit/8, limit/3
 	}
 	report, err := ix.Update(ctx, options)
 	if report.Chores && s.Background != nil {
