@@ -72,10 +72,10 @@ func (r *Reading) Changes(past Past) (changes []Change) {
 		}
 		later := change.Of(update, r.reply)
 		if mayChange || mayFollow {
-			others = r.nearest(later, past)
+			others = r.nearest(later.Vector(), past)
 		}
 		if mayChange && searches < mostSearches {
-			others, searches = append(others, r.similar(later, past)...), searches+1
+			others, searches = append(others, r.similar(later.Topic(), past)...), searches+1
 		}
 		changes = append(changes, choose(s.bearings(later, adjacent, others, past))...)
 	}
@@ -122,8 +122,8 @@ func withoutQuotations(s string) string {
 	return s
 }
 
-func (r *Reading) nearest(later *change.Statement, past Past) (sentences []Sentence) {
-	for _, row := range past.Nearest(later.Vector()) {
+func (r *Reading) nearest(to *meaning.Vector, past Past) (sentences []Sentence) {
+	for _, row := range past.Nearest(to) {
 		if p := row.Quoted(); row.Type != archive.Proposal && row.Origin != archive.FromSkill && r.comesAfter(&p, past) {
 			sentences = append(sentences, past.Voices.Read(&p).Sentences...)
 		}
@@ -132,9 +132,9 @@ func (r *Reading) nearest(later *change.Statement, past Past) (sentences []Sente
 }
 
 // similar finds what has no record, or is not close in meaning for all the words in common.
-func (r *Reading) similar(later *change.Statement, past Past) (sentences []Sentence) {
+func (r *Reading) similar(topic string, past Past) (sentences []Sentence) {
 	const longestTarget = 1000
-	for _, p := range past.Similar(later.Topic()) {
+	for _, p := range past.Similar(topic) {
 		if len(p.Text) <= longestTarget && past.Voices.of(&p) >= stranger && !p.IsQuoted() && r.comesAfter(&p, past) {
 			sentences = append(sentences, past.Voices.Read(&p).Weigh("").Sentences...)
 		}

@@ -4,29 +4,45 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
-	"memfs/consolidate/change"
 	"memfs/consolidate/lasting"
 	"memfs/internal/text"
 )
 
-func (s *Sentence) askToForget(target lasting.Target, clause text.Span) {
-	s.forgets, s.target, s.request = true, target, s.quote[:clause.End]
+// weighForgetting reports whether a sentence asks for something to be forgotten.
+// One that only starts like that counts if it repeats a statement.
+func (s *Sentence) weighForgetting(e lasting.Evidence) bool {
+	const sure = 1
+	model := lasting.Shipped
+	odds := model.Forget(e)
+	if odds < sure && !s.cues.Has("forget") {
+		return false
+	}
+	clause := e.Spans[model.ForgettingClause(e)]
+	if framing().Find(text.Fold(clause.Of(s.quote))).Has("keeps") {
+		return false
+	}
+	s.forgets, s.target, s.request = true, model.Target(e), clause
+	if odds < sure {
+		s.target, s.unsure = lasting.Named, true
+	}
 	// "The recruiter's figure, forget it" starts with what is meant, and "that is private, forget it" with a reason.
 	lead := readSentence(s.quote[:clause.Start])
-	if target == lasting.LastMessage && len(GistOf(lead.quote).Words) >= fewestWords && !lead.cues.Has("copula", "verb") {
+	if s.target == lasting.LastMessage && len(GistOf(lead.quote).Words) >= fewestWords && !lead.cues.Has("copula", "verb") {
 		s.target = lasting.Named
 	}
+	return true
 }
 
 // Unwanted returns what a weighed prompt asks to have forgotten, and its own sentences that ask for it.
 func (r *Reading) Unwanted(past Past) (unwanted, request []Sentence) {
+	const muchSaid, oneName = 3, 0.7
 	at := slices.IndexFunc(r.Sentences, func(s Sentence) bool { return s.forgets })
 	if at < 0 || !r.IsUsers() {
 		return nil, nil
 	}
-	if r.Sentences[at].target == lasting.ThisMessage {
+	asking, own := r.Sentences[at], r.Sentences[at:at+1]
+	if asking.target == lasting.ThisMessage {
 		return r.Sentences, nil
 	}
 	// "That address is her house. Forget it." names its target in the sentence before.
@@ -37,64 +53,61 @@ func (r *Reading) Unwanted(past Past) (unwanted, request []Sentence) {
 			previous = reading.Sentences
 		}
 	}
-	subject := change.Of(subjectOf(request), "")
+	subject, clause := subjectOf(askedIn(request)), subjectOf(asking.request.Of(asking.quote))
 	named, fit := r.named(subject, previous, past)
-	const leastNamed, leastOverPrevious = 0.75, 1.3
-	switch pointsBack := r.Sentences[at].target == lasting.LastMessage && mayMean(subject, previous); {
-	case pointsBack && (fit < leastOverPrevious || named.reading.Passage.Turn == previous[0].reading.Passage.Turn):
-		return previous, r.Sentences[at : at+1]
-	case fit >= leastNamed && (!r.Sentences[at].unsure || GistOf(r.Sentences[at].fact).Repeats(GistOf(named.fact))):
+	pointsBack := asking.target == lasting.LastMessage && subject.mayMean(previous, muchSaid) && clause.mayMean(previous, oneName)
+	switch {
+	case pointsBack && (!fit.isEnough() || named.origin() == previous[0].origin()):
+		return previous, own
+	case pointsBack && !fit.isPlain() && subjectOf(askedIn(own)).fitOf(named.fact).shared == 0: // only its reason touches another
+		return previous, own
+	case pointsBack && !fit.isPlain(): // either may be meant
+	case fit.isEnough() && (!asking.unsure || GistOf(asking.fact).Repeats(GistOf(named.fact))):
 		return []Sentence{named}, request
 	}
 	return nil, nil
 }
 
-// mayMean reports whether a request can be about some sentences. One that says much, and nothing like them, is not.
-func mayMean(subject *change.Statement, sentences []Sentence) bool {
-	const manyWords, leastAlike = 5, 0.15
-	return slices.ContainsFunc(sentences, func(s Sentence) bool {
-		e := change.Compare(change.Of(s.fact, ""), subject, true)
-		return len(subject.Words) < manyWords || e.Shared > 0 || e.ClauseLikeness >= leastAlike
-	})
+// askedIn returns the words of a request, without the reasons that follow.
+func askedIn(request []Sentence) (words string) {
+	for _, s := range request {
+		words += s.quote[:cmp.Or(s.request.End, len(s.quote))] + " "
+	}
+	return words
+}
+
+// origin is the same for the sentences of one turn and of its records. Outside a turn it is the sentence itself.
+func (s Sentence) origin() string {
+	p := s.reading.Passage
+	if p.Record != nil {
+		return cmp.Or(p.Record.Turn, s.fact)
+	}
+	return cmp.Or(p.Turn, s.fact)
 }
 
 // named returns the earlier sentence of the user's that a request speaks of, and how well it fits.
 // Where two different ones fit alike, neither does.
-func (r *Reading) named(subject *change.Statement, previous []Sentence, past Past) (best Sentence, fit float32) {
-	const clearLead, leastKnown, muchShared = 0.15, 0.5, 1.5
-	second := float32(0)
-	for _, s := range slices.Concat(previous, r.nearest(subject, past), r.similar(subject, past)) {
-		if !s.reading.IsUsers() || s.forgets || !s.IsProse() || !past.Holds(s.Occurrence) || best.sentence != nil && s.Occurrence.ID == best.Occurrence.ID {
-			continue
-		}
-		e := change.Compare(change.Of(s.fact, ""), subject, false)
-		switch score := min(e.Shared, 2)/2 + 1.5*e.Likeness; {
-		case e.Known < leastKnown && e.Shared < muchShared: // it lacks most of what the request names
-		case best.sentence != nil && SameValue(s.fact, best.fact):
-		case score > fit:
-			best, fit, second = s, score, fit
-		default:
-			second = max(second, score)
+func (r *Reading) named(subject subject, previous []Sentence, past Past) (best Sentence, bestFit fit) {
+	const clearLead = 0.15
+	found := slices.Concat(previous, r.nearest(&subject.vector, past), r.similar(subject.text, past))
+	found = slices.DeleteFunc(found, func(s Sentence) bool {
+		return !s.reading.IsUsers() || s.forgets || !s.IsProse() || !past.Holds(s.Occurrence)
+	})
+	subject.discount(found)
+	fits := make([]fit, len(found))
+	for i, s := range found {
+		if fits[i] = subject.fitOf(s.fact); fits[i].score() > bestFit.score() {
+			best, bestFit = s, fits[i]
 		}
 	}
-	if fit-second < clearLead {
-		return Sentence{}, 0
+	if !bestFit.isEnough() {
+		return Sentence{}, fit{}
 	}
-	return best, fit
-}
-
-var framing = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("forgetting") })
-
-// subjectOf returns a request without the words that any such request has.
-func subjectOf(request []Sentence) string {
-	var subject strings.Builder
-	for _, s := range request {
-		said, from := text.Fold(cmp.Or(s.request, s.fact)), 0
-		for _, word := range framing().Find(said) {
-			subject.WriteString(said[from:word.Start] + " ")
-			from = word.End
+	for i, s := range found {
+		isSame := s.origin() == best.origin() || strings.Contains(s.fact, best.fact) || strings.Contains(best.fact, s.fact) || SameValue(s.fact, best.fact)
+		if !isSame && bestFit.score()-fits[i].score() < clearLead {
+			return Sentence{}, fit{}
 		}
-		subject.WriteString(said[from:] + " ")
 	}
-	return subject.String()
+	return best, bestFit
 }

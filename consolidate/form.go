@@ -60,7 +60,7 @@ func (s *sentence) priorAlone() float32 {
 		return 0
 	case s.cues.Has("prohibition"):
 		return ofRule
-	case s.mood == claims && s.cues.Has("own", "copula") && !s.cues.Has("passing"):
+	case s.mood == claims && s.cues.Has("own", "copula", "constraint") && !s.cues.Has("passing"):
 		return ofClaim
 	}
 	return 0

@@ -39,8 +39,8 @@ type weighing struct {
 	// forgets is set if it asks for its target to be forgotten, and unsure if only its first word says so.
 	forgets, unsure bool
 	target          lasting.Target
-	// request is the quote up to the clause that asks for that. What follows is a reason, and names other things.
-	request string
+	// request is the clause of the quote that asks for that. What follows is a reason, and names other things.
+	request text.Span
 }
 
 var readers = sync.Pool{New: func() any { return lasting.NewReader(32 << 10) }}
@@ -99,7 +99,7 @@ func (s *Sentence) mayBeOwners() bool {
 }
 
 func (s *Sentence) weigh(e lasting.Evidence) {
-	const forgetOdds, longestForgetting = 1.0, 600
+	const longestForgetting = 600
 	model, p := lasting.Shipped, s.reading.Passage
 	if len(e.Clauses) == 0 || archive.IsDialogue(p.Path) && s.setsTaskState() {
 		return
@@ -108,12 +108,7 @@ func (s *Sentence) weigh(e lasting.Evidence) {
 	if s.odds = model.Odds(e); s.reading.reply != "" {
 		s.odds += max(model.ByReply(e), 0)
 	}
-	if archive.IsDialogue(p.Path) && len(p.Text) <= longestForgetting && model.Forget(e) >= forgetOdds {
-		s.askToForget(model.Target(e), e.Spans[model.ForgettingClause(e)])
-		return
-	}
-	if archive.IsDialogue(p.Path) && s.cues.Has("forget") { // it counts only if it repeats a statement
-		s.forgets, s.target, s.unsure, s.request = true, lasting.Named, true, s.fact
+	if archive.IsDialogue(p.Path) && len(p.Text) <= longestForgetting && s.weighForgetting(e) {
 		return
 	}
 	least := float32(notesOdds)

@@ -35,6 +35,9 @@ func fitLasting(messages []message, use func(message) bool) lasting.Model {
 
 func (f *lastingFit) learn(m message) {
 	f.learnForgetting(m)
+	if m.set == "forget" && m.forgets == "" { // a look-alike may well last
+		return
+	}
 	// Where only the whole message is labelled, the label goes to the sentence that is likeliest to last.
 	likeliest, best := 0, float32(math.Inf(-1))
 	for i, s := range m.sentences {
@@ -85,24 +88,28 @@ func (f *lastingFit) learnChoice(first lasting.Head, choices []string, right str
 
 var forgetTargets = []string{lasting.LastMessage: "last", lasting.ThisMessage: "this", lasting.Named: "named"}
 
-// learnForgetting gives the label to the clause that is likeliest to ask for it. The stories do not say which messages do.
+// learnForgetting gives the label to the clause that is likeliest to ask for it. The stories do not say which of their
+// passing messages do.
 func (f *lastingFit) learnForgetting(m message) {
-	if m.set == ownStories || m.set == "everyday" {
+	if (m.set == ownStories || m.set == "everyday") && !m.lasts {
 		return
 	}
 	var clause, whole *linear.Input
 	best := float32(math.Inf(-1))
 	for _, s := range m.sentences {
 		e := f.thinned(s.evidence)
+		ofWhole := f.heads[lasting.WholeForgets].score(&e.Whole)
 		for i := range e.Clauses {
-			if odds := f.heads[lasting.AsksToForget].score(&e.Clauses[i]); odds > best {
+			if odds := ofWhole + f.heads[lasting.ClauseForgets].score(&e.Clauses[i]); odds > best {
 				clause, whole, best = &e.Clauses[i], &e.Whole, odds
 			}
 		}
 	}
 	if clause != nil {
 		weight := float32(1 + 2*one(m.forgets != "" || m.set == "forget"))
-		f.step(lasting.AsksToForget, clause, weight*(sigmoid(best)-float32(one(m.forgets != ""))))
+		slope := weight * (sigmoid(best) - float32(one(m.forgets != "")))
+		f.step(lasting.ClauseForgets, clause, slope)
+		f.step(lasting.WholeForgets, whole, slope/2) // or the clause would not learn which it is
 	}
 	if clause != nil && slices.Contains(forgetTargets, m.forgets) {
 		f.learnChoice(lasting.FirstTarget, forgetTargets, m.forgets, whole)

@@ -14,14 +14,15 @@ import (
 // A Head is one of the models.
 type Head int
 
-// The heads. A sentence lasts by what it says as a whole, plus what its most telling clause says.
+// The heads. A sentence lasts, or asks to forget, by what it says as a whole, plus what its most telling clause says.
 const (
 	WholeLasts Head = iota
 	ClauseLasts
 	ReplyTells
 	ClauseBelongs
 	IsPersonal
-	AsksToForget
+	WholeForgets
+	ClauseForgets
 	// FirstTarget and FirstType are followed by one for each other Target and each other of Types.
 	FirstTarget
 	FirstType = FirstTarget + Head(Targets)
@@ -68,16 +69,23 @@ func (m Model) ByReply(e Evidence) float32 { return m.score(ReplyTells, e.Reply)
 
 // Forget returns the log-odds that a sentence asks for something to be forgotten.
 func (m Model) Forget(e Evidence) float32 {
-	return m.score(AsksToForget, e.Clauses[m.ForgettingClause(e)])
+	return slices.Max(m.forgetting(e)) + m.score(WholeForgets, e.Whole)
 }
 
-// ForgettingClause returns the clause that is likeliest to ask for it.
+// ForgettingClause returns the first clause that is about as likely to ask for it as any.
 func (m Model) ForgettingClause(e Evidence) int {
+	const about = 2
+	scores := m.forgetting(e)
+	best := slices.Max(scores)
+	return slices.IndexFunc(scores, func(score float32) bool { return score >= best-about })
+}
+
+func (m Model) forgetting(e Evidence) []float32 {
 	scores := make([]float32, len(e.Clauses))
 	for i, clause := range e.Clauses {
-		scores[i] = m.score(AsksToForget, clause)
+		scores[i] = m.score(ClauseForgets, clause)
 	}
-	return slices.Index(scores, slices.Max(scores))
+	return scores
 }
 
 // Target returns what such a request is likeliest to be about.
