@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	treeCount, treeRate = 300, 0.12
+	treeCount, treeRate = 700, 0.08
 	// smoothing keeps a leaf with little evidence near zero.
 	smoothing = 30
 	bins      = 24

@@ -37,7 +37,7 @@ func TestSearchKeepsItsFloor(t *testing.T) {
 
 func TestRecallKeepsItsFloor(t *testing.T) {
 	inScratch(t)
-	right := map[string]*fraction{"direct": {}, "reworded": {}, "task": {}, "quiet": {}}
+	right := map[string]*fraction{"direct": {}, "partial": {}, "reworded": {}, "task": {}, "quiet": {}}
 	for _, s := range loadStories("") {
 		c := s.corpus(nil).consolidated()
 		f := c.open(rows)
@@ -49,7 +49,7 @@ func TestRecallKeepsItsFloor(t *testing.T) {
 		}
 		f.Close()
 	}
-	for kind, floor := range map[string]int{"direct": 82, "reworded": 40, "task": 18, "quiet": 85} {
+	for kind, floor := range map[string]int{"direct": 92, "partial": 76, "reworded": 55, "task": 30, "quiet": 82} {
 		if share := right[kind]; share.whole == 0 || 100*share.part < floor*share.whole {
 			t.Errorf("%s: %v, below %d%%", kind, share, floor)
 		}

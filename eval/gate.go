@@ -14,9 +14,9 @@ import (
 const (
 	offTopicRate = 0.02
 	// Of a person's own requests that need nothing, so many may get the outcome of an exchange, and so many a statement.
-	exchangeRate, lastingRate = 0.06, 0.12
+	exchangeRate, lastingRate = 0.06, 0.14
 	// Strangers' prompts often do touch a person's tastes and habits, so more of them may bring a lasting statement.
-	lifeOffTopicRate = 0.05
+	lifeOffTopicRate = 0.06
 )
 
 // best returns the passage that comes closest to opening a gate.
@@ -83,7 +83,7 @@ func fitGate(gate recall.GateKind, trials []trial) []float32 {
 			scale *= 0.3
 		}
 		if isLasting && t.kind == asked && (t.set == ownStories || t.set == "everyday") { // what this gate is for
-			scale *= 3
+			scale *= 3 + 1.5*float32(one(t.category == "task")) // which is the hardest to tell from a request that needs nothing
 		}
 		if isExchange && t.set != "sessions" && t.kind == asked { // a reply there only repeats what the user said
 			scale *= 0.2
@@ -145,7 +145,7 @@ func reportLives(trials []trial) {
 			shares[key].add(t.kept > 0 || t.right == 0 && !t.injected)
 		}
 	}
-	categories := []string{"direct", "buried", "reworded", "task", "update", "howto", "fix", "dated", "quiet", "ordinary", "off-topic"}
+	categories := []string{"direct", "buried", "partial", "keywords", "reworded", "task", "update", "howto", "fix", "dated", "quiet", "ordinary", "off-topic"}
 	printHeader("Recall: answered, or for the last three left alone", append([]string{"Set"}, categories...)...)
 	for _, set := range []string{ownStories, "everyday", "prefeval", "sessions", "vaults"} {
 		row := []any{set}

@@ -32,6 +32,7 @@ func (w *wording) likeness(other *wording) float32 {
 // the question still share words, a section or a day with the ones that do. The candidates are best first.
 func addConsensusFeatures(candidates []*candidate) {
 	const voters = 6
+	distances := [...]int{1, 2, -1, -2} // of afterTheBest and the features that follow it
 	best := candidates[:min(voters, len(candidates))]
 	votes, total := make([]float32, len(best)), float32(0)
 	for i, c := range best {
@@ -46,7 +47,12 @@ func addConsensusFeatures(candidates []*candidate) {
 				continue
 			}
 			f[likeTheBest] += 4 * votes[i] * c.wording.likeness(&voter.wording)
-			f[besideTheBest] += votes[i] * flag(c.sectionStart == voter.sectionStart)
+			if c.sectionStart == voter.sectionStart {
+				f[besideTheBest] += votes[i]
+				if at := slices.Index(distances[:], c.number-voter.number); at >= 0 {
+					f[afterTheBest+Feature(at)] += votes[i] / total
+				}
+			}
 			if apart := math.Abs(float64(c.doc.Time.Day - voter.doc.Time.Day)); c.doc.Time.Day != 0 {
 				f[dayOfTheBest] += votes[i] * flag(apart == 0)
 				f[nearTheBest] += votes[i] * float32(math.Exp(-apart/7))
@@ -78,6 +84,27 @@ func (s *search) addComparingFeatures(candidates []*candidate) {
 	}
 }
 
+// addRivalFeatures looks for another day on which the same speaker matched the question in the same words.
+// The later of the two may give a new value.
+func (s *search) addRivalFeatures(candidates []*candidate) {
+	for _, c := range candidates {
+		f, matched := &c.features, s.mass(c.sentence)
+		for _, rival := range candidates {
+			shared := rival.sentence & c.sentence
+			if shared == 0 || rival.doc.Role != c.doc.Role || rival.doc.Speaker != c.doc.Speaker {
+				continue
+			}
+			strength := ratio(s.mass(shared), matched) * rival.features[sentenceCoverage]
+			if rival.doc.Time.Day > c.doc.Time.Day {
+				f[laterRival] = max(f[laterRival], strength)
+				f[laterChange] = max(f[laterChange], strength*flag(rival.features[tellsOfChange] > 0))
+			} else if rival.doc.Time.Day < c.doc.Time.Day {
+				f[earlierRival] = max(f[earlierRival], strength)
+			}
+		}
+	}
+}
+
 // demoteBystanders moves down what has none of the question's words in its text, once another passage has them all.
 // The model learns to trust a neighbour from replies, and a note or the user's own next turn is no reply.
 func (s *search) demoteBystanders(ranked []*candidate) {
@@ -93,7 +120,8 @@ func (s *search) demoteBystanders(ranked []*candidate) {
 		return
 	}
 	for _, c := range ranked {
-		mayReply := c.doc.Role != archive.User && (c.features[answersQuestion] > 0 || c.doc.Speaker != 0)
+		isBesideMatch := c.doc.Speaker != 0 && (c.near|c.partner)&s.core != 0
+		mayReply := c.doc.Role != archive.User && (c.features[answersQuestion] > 0 || isBesideMatch)
 		if (c.features[textCoverage] == 0 || c.own&^s.substituted == 0) && s.known&^c.own != 0 && !mayReply {
 			c.score = min(c.score, ranked[at].score-penalty)
 		} else if s.isKeywords() && s.known&^c.own != 0 && !mayReply {

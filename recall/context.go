@@ -51,6 +51,7 @@ func (s *search) addContextFeatures(candidates []*candidate) {
 		f[nextBM25], f[secondNextBM25] = around.bm25[reach+1], around.bm25[reach+2]
 		if c.number > around.from && s.sketches[c.number-1].Asks() {
 			f[answersQuestion] = ratio(s.mass(around.terms[reach-1]&^c.own), total)
+			f[resumesTopic] = ratio(s.mass(around.terms[reach-2]&^c.own), total)
 		}
 		f[nearCoverage], f[windowCoverage] = ratio(s.mass(c.near), total), ratio(s.mass(window), total)
 		f[sectionCoverage] = ratio(s.mass(c.section), total)

@@ -52,6 +52,13 @@ func (s *search) partnerOf(c *candidate) (number int, doc index.Doc, found bool,
 func (s *search) addPartnerFeatures(candidates []*candidate) error {
 	total := s.mass(s.listed)
 	for _, c := range candidates {
+		if c.number > c.sectionStart && c.doc.Role == archive.NoRole {
+			before, err := s.ix.Doc(c.number - 1)
+			if err != nil {
+				return err
+			}
+			c.features[previousLikeness] = s.probe.Likeness(&before.Meaning)
+		}
 		number, doc, found, err := s.partnerOf(c)
 		if err != nil {
 			return err
@@ -69,6 +76,7 @@ func (s *search) addPartnerFeatures(candidates []*candidate) error {
 				c.partner |= 1 << i
 			}
 		}
+		f[echoesRequest] = flag(c.doc.Role == archive.Assistant) * ratio(s.mass(c.partner&c.own), s.mass(c.own))
 		f[partnerCoverage], f[partnerLikeness] = ratio(s.mass(c.partner&^c.own), total), s.probe.Likeness(&doc.Meaning)
 	}
 	return nil

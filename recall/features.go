@@ -96,6 +96,24 @@ const (
 	missingRarest
 	isTurn
 	questionTerms
+	// In a dialogue the answer often stands a turn or two from the words of the question.
+	previousLikeness
+	resumesTopic
+	afterTheBest
+	twoAfterTheBest
+	beforeTheBest
+	twoBeforeTheBest
+	echoesRequest
+	// What the best sentence holds, beside what is asked.
+	asksWhen
+	sentenceTime
+	sentenceFirstPerson
+	amountMeetsDuration
+	// Whether the same was said on another day, and which of the two tells of a change.
+	tellsOfChange
+	laterRival
+	laterChange
+	earlierRival
 	rankFeatures
 )
 
@@ -125,6 +143,11 @@ var RankFeatureNames = [rankFeatures]string{
 	sentenceLikeness: "sentence_meaning", nextLikeness: "next_meaning", nearWords: "near_words", nearestWord: "nearest_word",
 	lasts: "lasting", lastingLikeness: "lasting_meaning", partnerCoverage: "exchange_coverage", partnerLikeness: "exchange_meaning",
 	isTurn: "is_a_turn", questionTerms: "question_length",
+	previousLikeness: "previous_meaning", resumesTopic: "resumes_topic", afterTheBest: "after_the_best", twoAfterTheBest: "second_after_the_best",
+	beforeTheBest: "before_the_best", twoBeforeTheBest: "second_before_the_best", echoesRequest: "echoes_request",
+	asksWhen: "asks_when", sentenceTime: "sentence_time_words", sentenceFirstPerson: "sentence_first_person",
+	amountMeetsDuration: "amount_meets_duration",
+	tellsOfChange:       "tells_of_change", laterRival: "said_again_later", laterChange: "changed_later", earlierRival: "said_earlier",
 }
 
 func flag(condition bool) float32 {

@@ -2,15 +2,12 @@ package recall
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"memfs/archive"
-	"memfs/internal/dates"
-	"memfs/internal/shell"
 	"memfs/internal/text"
 	"memfs/internal/text/words"
 )
@@ -137,31 +134,24 @@ func (s *search) addTextFeatures(candidates []*candidate) {
 		f, body := &c.features, c.passage.Body()
 		sentences, matches := r.read(body)
 		var inText, stated termSet
-		var kinds, bestKinds answerKind
+		var best sentence
 		for i, next := range sentences {
-			inText, kinds = inText|next.terms, kinds|next.kinds
+			inText |= next.terms
 			if !isQuestion(next.Of(body)) {
 				stated |= next.terms
 			}
 			if coverage := ratio(s.mass(next.terms), total); coverage > f[sentenceCoverage] {
-				f[sentenceCoverage], c.sentence, bestKinds = coverage, next.terms, next.kinds
+				f[sentenceCoverage], best = coverage, next
 			}
 			three := next.terms | sentences[max(i-1, 0)].terms | sentences[max(i-2, 0)].terms
 			f[excerptCoverage] = max(f[excerptCoverage], ratio(s.mass(three), total))
 		}
-		c.own, c.wording = c.own|inText, r.wording
+		c.own, c.sentence, c.wording = c.own|inText, best.terms, r.wording
 		f[textCoverage], f[onlyInQuestion] = ratio(s.mass(inText), total), ratio(s.mass(inText&^stated), total)
 		f[endsInQuestion] = flag(isQuestion(body))
 		s.addOrderFeatures(c, matches, total)
 		s.addMeaningFeatures(c, r, sentences)
-		meets := func(cue string, kind answerKind) float32 {
-			return flag(s.cues.Has(cue)) * (flag(kinds&kind != 0) + flag(bestKinds&kind != 0)) / 2
-		}
-		f[timeWords], f[whenMeetsTime], f[amountMeetsNumber] = flag(kinds&timeAnswer != 0), meets("when", timeAnswer), meets("amount", numberAnswer)
-		f[whoMeetsName], f[whereMeetsPlace], f[whyMeetsReason] = meets("who", nameAnswer), meets("where", nameAnswer|placeAnswer), meets("why", reasonAnswer)
-		f[wayMeetsCommand] = flag(s.cues.Has("way") && len(shell.CommandsIn(body)) > 0)
-		f[firstPerson], f[secondPerson] = persons(body)
-		f[mentionsTheDate] = s.dateMentioned(c, kinds)
+		s.addAnswerFeatures(c, sentences, best)
 	}
 }
 
@@ -200,32 +190,7 @@ func (s *search) addOrderFeatures(c *candidate, matches []match, total float32) 
 	f[precision] = ratio(float32(matchedBytes), float32(len(c.passage.Body())))
 }
 
-// dateMentioned tells whether the passage speaks of the question's date, outright or as "yesterday".
-func (s *search) dateMentioned(c *candidate, kinds answerKind) float32 {
-	const longestRead, longestRange = 1000, 62
-	if len(s.dates) == 0 || kinds&(timeAnswer|numberAnswer) == 0 {
-		return 0
-	}
-	mentions := dates.Meant(text.Fold(text.Cut(c.passage.Body(), longestRead)), c.doc.Time.Day)
-	return flag(slices.ContainsFunc(mentions, func(m dates.Mention) bool {
-		named, first := s.closestDate(m.From)
-		_, last := s.closestDate(m.To)
-		return first <= 0 && last >= 0 && max(m.Days(), named.Days()) <= longestRange
-	}))
-}
-
 func isQuestion(sentence string) bool {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(sentence, func(r rune) bool { return unicode.IsSpace(r) || r == '"' || r == '”' }))
 	return last == '?' || last == '？'
-}
-
-// persons measures how much a text speaks of "I" and of "you".
-func persons(body string) (first, second float32) {
-	count := func(forms ...string) (n float32) {
-		for _, form := range forms {
-			n += float32(strings.Count(body, form))
-		}
-		return n / (n + 1)
-	}
-	return count("I ", "I'", " my ", "My ", " we ", "We ", " our ", "我"), count(" you", "You", "你", "您")
 }

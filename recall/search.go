@@ -113,6 +113,7 @@ func (s *search) rank(limit int) ([]*candidate, error) {
 	s.addTextFeatures(read)
 	addConsensusFeatures(read)
 	s.addComparingFeatures(read)
+	s.addRivalFeatures(read)
 	s.sortBy(s.Model.Score, read)
 	s.promotePlans(read)
 	s.demoteBystanders(read)

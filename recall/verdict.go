@@ -109,19 +109,23 @@ func outweighs(hit, best Hit) bool {
 
 // isLookedUp reports whether a note or statement has all of some keywords, or one sentence all of a question.
 func (s *search) isLookedUp(c *candidate) bool {
-	if s.core == 0 || c.own&s.core&^s.substituted != s.core || c.gate == ForExchange {
+	if s.core == 0 || c.own&s.core&^s.substituted != s.core {
 		return false
 	}
 	if s.isKeywords() {
-		return c.features[lasts] > 0 || c.doc.Role == archive.NoRole
+		return c.gate != ForExchange && (c.features[lasts] > 0 || c.doc.Role == archive.NoRole)
 	}
-	const twoRareWords = 30
-	rarity := 0
+	const twoRareWords, fewPassages = 30, 2
+	rarity, isSingular := 0, false
 	for i := range s.core.each {
 		rarity += s.terms[i].rarity
+		isSingular = isSingular || s.counts[i] <= fewPassages
 	}
-	isEnough := s.core.count() > 1 && (rarity >= twoRareWords || c.gate == ForLasting)
-	return s.asks && isEnough && c.sentence&s.core == s.core && c.features[onlyInQuestion] == 0
+	isEnough := rarity >= twoRareWords || c.gate == ForLasting
+	if c.gate == ForExchange { // replies use a project's words again and again
+		isEnough = isSingular && c.doc.Role == archive.Assistant
+	}
+	return s.asks && s.core.count() > 1 && isEnough && c.sentence&s.core == s.core && c.features[onlyInQuestion] == 0
 }
 
 // namesItsTask reports whether a short prompt is all in an exchange whose outcome has a command: the same is wanted again.
