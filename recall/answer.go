@@ -36,7 +36,7 @@ func (s *search) addAnswerFeatures(c *candidate, sentences []sentence, best sent
 	f[mentionsTheDate] = s.dateMentioned(c, kinds)
 	f[firstPerson], f[secondPerson] = persons(body)
 	f[sentenceFirstPerson], _ = persons(" " + best.Of(body))
-	f[tellsOfChange] = flag(change.MayChange(text.Fold(best.Of(body)))) * f[sentenceCoverage]
+	f[tellsOfChange] = flag(f[sentenceCoverage] > 0 && change.MayChange(text.Fold(best.Of(body)))) * f[sentenceCoverage]
 }
 
 // dateMentioned tells whether the passage speaks of the question's date, outright or as "yesterday".

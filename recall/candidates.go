@@ -10,12 +10,6 @@ import (
 	"memfs/recall/index"
 )
 
-// windowSize is how many passages are scored at a time, so that the scores stay in the processor's cache.
-const windowSize = 8192
-
-// How much of a neighbour's score a passage inherits when candidates are chosen: a reply often names nothing.
-const fromPrevious, fromNext, fromSecond = 0.45, 0.3, 0.2
-
 // each yields the position of each term in the set.
 func (set termSet) each(yield func(int) bool) {
 	for set != 0 && yield(bits.TrailingZeros64(uint64(set))) {
@@ -25,38 +19,6 @@ func (set termSet) each(yield func(int) bool) {
 
 func (set termSet) has(i int) bool { return set>>i&1 != 0 }
 func (set termSet) count() int     { return bits.OnesCount64(uint64(set)) }
-
-type scored struct {
-	score  float32
-	number int32
-	order  uint64
-}
-
-func betterFirst(a, b scored) int {
-	if a.score != b.score {
-		return cmp.Compare(b.score, a.score)
-	}
-	return cmp.Or(cmp.Compare(b.order, a.order), cmp.Compare(b.number, a.number))
-}
-
-// A shortlist keeps the best of what it is offered.
-type shortlist struct {
-	items []scored
-	size  int
-	floor float32
-}
-
-func (l *shortlist) offer(item scored) {
-	if l.items = append(l.items, item); len(l.items) == 3*l.size {
-		l.trim()
-	}
-}
-
-func (l *shortlist) trim() {
-	if slices.SortFunc(l.items, betterFirst); len(l.items) >= l.size {
-		l.items, l.floor = l.items[:l.size], l.items[l.size-1].score
-	}
-}
 
 // candidates returns the passages with the best BM25, helped by their neighbours and date, in the order of their numbers.
 func (s *search) candidates(count int) ([]*candidate, error) {
@@ -72,78 +34,12 @@ func (s *search) candidates(count int) ([]*candidate, error) {
 		_, nearErr := s.near.wait() // nothing may still read the index when this returns
 		return nil, cmp.Or(err, nearErr)
 	}
-	best := shortlist{size: count, floor: 1e-6, items: make([]scored, 0, 3*count)}
-	rest := slices.Clone(s.postings)
-	var scores []float32
-	for first := 0; first < s.ix.ChunkCount(); {
-		from, last := s.ix.Range(first).Start, first
-		for last+1 < s.ix.ChunkCount() && s.ix.Range(last+1).End-from <= windowSize {
-			last++
-		}
-		to := s.ix.Range(last).End
-		scores = slices.Grow(scores[:0], to-from)[:to-from]
-		clear(scores)
-		for i := range s.listed.each {
-			rest[i] = s.addScores(scores, from, rest[i], s.weight[i])
-		}
-		for ; len(dated) > 0 && dated[0].Doc() < to; dated = dated[1:] {
-			score := &scores[dated[0].Doc()-from]
-			*score = 1.5*(*score) + 0.5
-		}
-		for ; first <= last; first++ {
-			chunk := s.ix.Range(first)
-			s.offerChunk(&best, chunk, scores[chunk.Start-from:chunk.End-from])
-		}
-	}
-	best.trim()
+	best := s.sweep(count, dated)
 	near, err := s.near.wait()
 	if err != nil {
 		return nil, err
 	}
-	return s.withDocs(append(best.items, near...))
-}
-
-func (s *search) addScores(scores []float32, from int, postings []index.Posting, weight float32) []index.Posting {
-	sketches := s.sketches[from:][:len(scores)]
-	for i, p := range postings {
-		at := p.Doc() - from
-		if at >= len(scores) {
-			return postings[i:]
-		}
-		scores[at] += weight * s.gain[sketches[at].LengthClass()][p.Count()-1]
-	}
-	return nil
-}
-
-func (s *search) offerChunk(best *shortlist, chunk index.Range, scores []float32) {
-	mostGain := 1 + (fromPrevious+fromNext+2*fromSecond)*flag(!s.alone)
-	sketches := s.sketches[chunk.Start:chunk.End]
-	next := 0 // passages before this have been offered
-	for strong, score := range scores {
-		if score*mostGain < best.floor { // only a strong passage can lift itself or a neighbour onto the list
-			continue
-		}
-		for i := max(next, strong-2); i < min(strong+3, len(scores)); i++ {
-			total := scores[i]
-			if i > 0 && !sketches[i].StartsSection() {
-				if total += fromPrevious * scores[i-1]; i > 1 && !sketches[i-1].StartsSection() {
-					total += fromSecond * scores[i-2]
-				}
-			}
-			if i+1 < len(scores) && !sketches[i+1].StartsSection() {
-				if total += fromNext * scores[i+1]; i+2 < len(scores) && !sketches[i+2].StartsSection() {
-					total += fromSecond * scores[i+2]
-				}
-			}
-			if s.alone {
-				total = scores[i]
-			}
-			if total >= best.floor && s.allows(chunk.Start+i) && s.maySee(sketches[i]) && (s.ToolOutput || !sketches[i].FromTool()) {
-				best.offer(scored{total, int32(chunk.Start + i), chunk.Order})
-			}
-		}
-		next = strong + 3
-	}
+	return s.withDocs(append(best, near...))
 }
 
 func (s *search) allows(number int) bool { return s.allowed == nil || s.allowed[number] }
@@ -225,7 +121,7 @@ func (s *search) withDocs(items []scored) ([]*candidate, error) {
 		if !s.mayShow(&doc) || !s.allows(int(item.number)) {
 			continue
 		}
-		store[i].number, store[i].order, store[i].doc = int(item.number), s.ix.OrderOf(int(item.number)), doc
+		store[i].number, store[i].order, store[i].doc = int(item.number), s.ix.RangeOf(int(item.number)).Order, doc
 		candidates = append(candidates, &store[i])
 	}
 	return candidates, nil

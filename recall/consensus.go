@@ -91,14 +91,14 @@ func (s *search) addRivalFeatures(candidates []*candidate) {
 		f, matched := &c.features, s.mass(c.sentence)
 		for _, rival := range candidates {
 			shared := rival.sentence & c.sentence
-			if shared == 0 || rival.doc.Role != c.doc.Role || rival.doc.Speaker != c.doc.Speaker {
+			if shared == 0 || rival.doc.Time.Day == c.doc.Time.Day || rival.doc.Role != c.doc.Role || rival.doc.Speaker != c.doc.Speaker {
 				continue
 			}
 			strength := ratio(s.mass(shared), matched) * rival.features[sentenceCoverage]
 			if rival.doc.Time.Day > c.doc.Time.Day {
 				f[laterRival] = max(f[laterRival], strength)
 				f[laterChange] = max(f[laterChange], strength*flag(rival.features[tellsOfChange] > 0))
-			} else if rival.doc.Time.Day < c.doc.Time.Day {
+			} else {
 				f[earlierRival] = max(f[earlierRival], strength)
 			}
 		}

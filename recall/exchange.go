@@ -48,9 +48,8 @@ func (s *search) partnerOf(c *candidate) (number int, doc index.Doc, found bool,
 	return 0, doc, false, nil
 }
 
-// addPartnerFeatures lets an exchange be found by its request and its reply together.
-func (s *search) addPartnerFeatures(candidates []*candidate) error {
-	total := s.mass(s.listed)
+// addPreviousLikeness measures the meaning of the passage before each, where no request stands for it.
+func (s *search) addPreviousLikeness(candidates []*candidate) error {
 	for _, c := range candidates {
 		if c.number > c.sectionStart && c.doc.Role == archive.NoRole {
 			before, err := s.ix.Doc(c.number - 1)
@@ -59,6 +58,14 @@ func (s *search) addPartnerFeatures(candidates []*candidate) error {
 			}
 			c.features[previousLikeness] = s.probe.Likeness(&before.Meaning)
 		}
+	}
+	return nil
+}
+
+// addPartnerFeatures lets an exchange be found by its request and its reply together.
+func (s *search) addPartnerFeatures(candidates []*candidate) error {
+	total := s.mass(s.listed)
+	for _, c := range candidates {
 		number, doc, found, err := s.partnerOf(c)
 		if err != nil {
 			return err

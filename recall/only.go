@@ -2,7 +2,6 @@ package recall
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"memfs/archive"
@@ -35,48 +34,51 @@ func (o Only) HasDay(day dates.Day) bool {
 
 // Passages tells for each passage, by its number, whether it is let through. It is nil if all are.
 func (o Only) Passages(ix *index.Index) ([]bool, error) {
-	if o == (Only{}) || ix.ChunkCount() == 0 {
+	if o == (Only{}) {
 		return nil, nil
 	}
-	allowed := make([]bool, ix.Range(ix.ChunkCount()-1).End)
+	allowed := make([]bool, ix.End())
+	return allowed, o.each(ix, func(_, number int, _ *index.Doc) { allowed[number] = true })
+}
+
+// EachDoc visits the passages that pass, but for rows of the ledger and tools' turns.
+func (o Only) EachDoc(ix *index.Index, visit func(chunk int, d index.Numbered)) error {
+	last, isLedger := -1, false
+	return o.each(ix, func(chunk, number int, d *index.Doc) {
+		if chunk != last {
+			last, isLedger = chunk, archive.IsLedger(ix.Chunk(chunk).Path)
+		}
+		if !isLedger && d.Role != archive.Tool {
+			visit(chunk, index.Numbered{Number: number, Doc: *d})
+		}
+	})
+}
+
+func (o Only) each(ix *index.Index, visit func(chunk, number int, d *index.Doc)) (err error) {
+	var tagged []index.Posting
+	if o.Tag != "" {
+		if tagged, err = ix.Find(archive.TagKey(o.Tag)); err != nil {
+			return err
+		}
+	}
 	for chunk := range ix.ChunkCount() {
-		if ix.LastDay(chunk) < o.Since || !o.HasPath(ix.Chunk(chunk).Path) {
+		r := ix.Range(chunk)
+		tagged = skipTo(tagged, r.Start)
+		lacksTag := o.Tag != "" && (len(tagged) == 0 || tagged[0].Doc() >= r.End)
+		if lacksTag || ix.LastDay(chunk) < o.Since || !o.HasPath(ix.Chunk(chunk).Path) {
 			continue
 		}
 		docs, err := ix.Docs(chunk)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for i := range docs {
-			allowed[ix.Range(chunk).Start+i] = o.HasDay(docs[i].Time.Day)
-		}
-	}
-	if o.Tag == "" {
-		return allowed, nil
-	}
-	tagged := make([]bool, len(allowed))
-	postings, err := ix.Find(archive.TagKey(o.Tag))
-	for _, p := range postings {
-		tagged[p.Doc()] = allowed[p.Doc()]
-	}
-	return tagged, err
-}
-
-// EachDoc visits the passages that pass, but for rows of the ledger and tools' turns. It needs a period.
-func (o Only) EachDoc(ix *index.Index, visit func(chunk int, d index.Numbered)) error {
-	allowed, err := o.Passages(ix)
-	for chunk := 0; chunk < ix.ChunkCount() && err == nil; chunk++ {
-		r := ix.Range(chunk)
-		if !slices.Contains(allowed[r.Start:r.End], true) || archive.IsLedger(ix.Chunk(chunk).Path) {
-			continue
-		}
-		var docs []index.Doc
-		docs, err = ix.Docs(chunk)
-		for i, d := range docs {
-			if allowed[r.Start+i] && d.Role != archive.Tool {
-				visit(chunk, index.Numbered{Number: r.Start + i, Doc: d})
+			tagged = skipTo(tagged, r.Start+i)
+			hasTag := o.Tag == "" || len(tagged) > 0 && tagged[0].Doc() == r.Start+i
+			if hasTag && o.HasDay(docs[i].Time.Day) {
+				visit(chunk, r.Start+i, &docs[i])
 			}
 		}
 	}
-	return err
+	return nil
 }

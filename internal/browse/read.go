@@ -117,15 +117,22 @@ func sectionAround(f *store.Filter, layout index.Layout, at int) []int {
 func Period(f *store.Filter, only recall.Only, w Window) (Page[Passage], error) {
 	only.Since = max(only.Since, 1)
 	var moments []moment
-	seen := map[[2]uint64]bool{}
 	err := only.EachDoc(f.Index, func(chunk int, d index.Numbered) {
-		when := uint64(d.Time.Day)<<32 | uint64(uint32(d.Time.Clock))
-		if f.MaySee(&d.Doc) && !seen[[2]uint64{when, d.Sum}] {
-			seen[[2]uint64{when, d.Sum}] = true
-			moments = append(moments, moment{day: d.Time.Day, clock: d.Time.Clock, order: f.Index.Range(chunk).Order, number: d.Number})
+		if f.MaySee(&d.Doc) {
+			moments = append(moments, moment{day: d.Time.Day, clock: d.Time.Clock, order: f.Index.Range(chunk).Order, sum: d.Sum, number: d.Number})
 		}
 	})
 	slices.SortFunc(moments, earlierFirst)
+	seen := map[moment]bool{}
+	moments = slices.DeleteFunc(moments, func(m moment) bool {
+		if len(seen) > w.From+w.Limit { // nothing later is on the page
+			return true
+		}
+		words := moment{day: m.day, clock: m.clock, sum: m.sum}
+		repeats := seen[words]
+		seen[words] = true
+		return repeats
+	})
 	wanted := PageOf(moments, w)
 	page := Page[Passage]{[]Passage{}, wanted.Next}
 	for _, next := range wanted.Items {

@@ -60,7 +60,7 @@ func (c *Catalog) Conversation(ctx context.Context, session string, w Window) (C
 		for _, number := range f.Numbers(0, archive.SessionKey(session)) {
 			doc, err := f.Index.Doc(number)
 			f.Fail(err)
-			moments = append(moments, moment{day: doc.Time.Day, clock: doc.Time.Clock, order: f.Index.OrderOf(number), number: number})
+			moments = append(moments, moment{day: doc.Time.Day, clock: doc.Time.Clock, order: f.Index.RangeOf(number).Order, number: number})
 		}
 		if len(moments) == 0 {
 			return Conversation{}, advice.Errorf("it may have been purged, or not captured", "nothing is stored for %s", session)

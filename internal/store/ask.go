@@ -77,10 +77,8 @@ func (f *Filter) Recall(prompt string, session *state.Session) (a Answers, err e
 		a.Hits = recall.Answers(a.Verdicts, settings.TopK)
 	}
 	for _, verdict := range a.Verdicts {
-		for _, hit := range verdict.Candidates {
-			if judge.Enabled && !slices.ContainsFunc(a.Candidates, hit.Repeats) {
-				a.Candidates = append(a.Candidates, hit)
-			}
+		if judge.Enabled {
+			a.Candidates = withNew(a.Candidates, verdict.Candidates...)
 		}
 	}
 	for _, hits := range [][]recall.Hit{a.Hits, a.Candidates} {

@@ -186,6 +186,17 @@ func (ix *Index) Range(i int) Range {
 	return Range{start, start + int(c.Count), uint64(c.File)<<32 | uint64(c.Offset)}
 }
 
+// RangeOf returns the passages of the chunk that holds one.
+func (ix *Index) RangeOf(number int) Range { return ix.Range(ix.chunkNumber(number)) }
+
+// End returns the number after the last passage's.
+func (ix *Index) End() int {
+	if len(ix.chunks) == 0 {
+		return 0
+	}
+	return ix.Range(len(ix.chunks) - 1).End
+}
+
 // MonthKey is the term of every passage dated in that month of any year.
 func MonthKey(month int) text.Term { return text.Key("month", strconv.Itoa(month)) }
 

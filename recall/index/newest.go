@@ -60,8 +60,5 @@ func (ix *Index) newestChunks(count int) (chosen []int) {
 	return chosen[:taken]
 }
 
-// OrderOf returns the Order of a passage's chunk.
-func (ix *Index) OrderOf(number int) uint64 { return ix.Range(ix.chunkNumber(number)).Order }
-
 // LastDay returns the latest date in a chunk.
 func (ix *Index) LastDay(chunk int) dates.Day { return ix.chunks[chunk].LastDay }
