@@ -98,7 +98,11 @@ func (w *Wording) Topic() string {
 func (w *Wording) Frame() string {
 	var parts []string
 	runs, inValue := 0, false
-	for _, word := range w.Words {
+	for i, word := range w.Words {
+		// In "my train on Friday is 45 euros" the first value only says which thing is meant.
+		inValue = inValue && !slices.ContainsFunc(w.Cues, func(cue text.Match) bool {
+			return cue.Is("single") && w.Words[i-1].End <= cue.Start && cue.End <= word.Start
+		})
 		// One can use, like or visit any number of named things.
 		isValue := word.isQuantity() || word.Kind == Name && len(parts) > 0 && w.Cues.Has("single")
 		if isValue && !inValue {

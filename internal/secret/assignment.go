@@ -52,8 +52,11 @@ func (a assignment) isSecret() bool {
 	return a.strength == handed && a.isKey()
 }
 
-// isNextField recognises the line after a label that was left empty.
+// isNextField recognises the next key of an object, and the line after a label that was left empty.
 func (a assignment) isNextField() bool {
+	if rest := strings.TrimLeft(a.after, `\"' `); a.quoted && a.how == listed && (strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "=>")) {
+		return true
+	}
 	if a.quoted || !strings.Contains(a.gap, "\n") {
 		return false
 	}

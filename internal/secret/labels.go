@@ -106,7 +106,8 @@ func (f *finder) afterLabel(at text.Span) {
 	}
 	how, start := skipLink(f.s, l)
 	f.takePiped(l.Span)
-	if !f.takeValue(l, how, start) && !f.afterRemark(l) && !f.inColumn(l) && !f.inValueField(l) {
+	inField := f.inValueField(l) // whatever else stands beside the label
+	if !f.takeValue(l, how, start) && !inField && !f.afterRemark(l) && !f.inColumn(l) {
 		f.takeNearby(l)
 		f.takeLoosePassword(l)
 	}

@@ -70,13 +70,22 @@ func (f *finder) afterName(l label) bool {
 // inValueField takes the value of a pair whose name is a label, as Kubernetes and many others write them.
 func (f *finder) inValueField(l label) bool {
 	const longest = 100
-	before, after := text.LowerASCII(f.s[max(0, l.Start-longest/3):l.Start]), text.LowerASCII(text.Cut(f.s[l.End:], longest))
-	at := strings.Index(after, "value")
-	if at < 0 || !strings.Contains(before, "name") && !strings.Contains(before, "key") || strings.Count(after[:at], "name") > strings.Count(after[:at], "</name") {
+	from := max(0, l.Start-longest)
+	before, after := text.LowerASCII(f.s[from:l.Start]), text.LowerASCII(text.Cut(f.s[l.End:], longest))
+	if near := before[max(0, len(before)-longest/3):]; !strings.Contains(near, "name") && !strings.Contains(near, "key") {
 		return false
 	}
-	how, start := skipLink(f.s, label{Span: text.Span{Start: l.End + at, End: l.End + at + len("value")}})
-	return how >= colon && f.takeValue(l, how, start)
+	take := func(at int) bool {
+		field := l // as if the label stood there
+		field.Span = text.Span{Start: at, End: at + len("value")}
+		how, start := skipLink(f.s, label{Span: field.Span})
+		return how >= colon && f.takeValue(field, how, start)
+	}
+	if at := strings.LastIndex(before, "value"); at >= 0 && strings.Contains(before[:at], "{") && !strings.ContainsAny(before[at:], "{}") {
+		return take(from + at) // it comes first in this object
+	}
+	at := strings.Index(after, "value")
+	return at >= 0 && strings.Count(after[:at], "name") <= strings.Count(after[:at], "</name") && take(l.End+at)
 }
 
 // takeCookies takes the random values of a Cookie header.

@@ -27,6 +27,9 @@ func TestSecretsAreMaskedInAnySyntax(t *testing.T) {
 		"<password>%</password>", "os.environ['API_KEY'] = '%'", "Password (staging): %", "The password to the staging box is %",
 		"Password:\n%", "- name: DB_PASSWORD\n  value: %", "client-key-data: %%", "curl -u admin:% localhost", "账号密码：admin / %",
 		"密码（测试环境）：%", "% is the password", "mysql -uroot -p% shop", "deploy --token %",
+		`{"name":"DB_PASSWORD","value":"%"}`, "{\n  \"key\": \"SMTP_PASSWORD\",\n  \"value\": \"%\"\n}", `{"value":"%","name":"DB_PASSWORD"}`,
+		`{"ParameterKey":"DBPassword","ParameterValue":"%"}`, `['name' => 'DB_PASSWORD', 'value' => '%']`,
+		`{"Name":"DB_PASSWORD","Type":"SecureString","Value":"%"}`, `{\"name\":\"DB_PASSWORD\",\"value\":\"%\"}`,
 	} {
 		for _, value := range []string{"Zq7vKp2mX9wLr4Tb", "x8Hn3kQ0pLs5WvYd"} {
 			if got, want := Mask(strings.ReplaceAll(format, "%", value)), strings.Replace(strings.Replace(format, "%%", "%", 1), "%", Placeholder, 1); got != want {
