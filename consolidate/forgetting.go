@@ -1,113 +1,84 @@
 package consolidate
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"memfs/consolidate/lasting"
 	"memfs/internal/text"
 )
 
 // weighForgetting reports whether a sentence asks for something to be forgotten.
-// One that only starts like that counts if it repeats a statement.
+// One that only starts like that counts if it repeats a statement, and in a long prompt no other does.
 func (s *Sentence) weighForgetting(e lasting.Evidence) bool {
-	const sure = 1
+	const sure, longest = 1, 600
 	model := lasting.Shipped
-	odds := model.Forget(e)
-	if odds < sure && !s.cues.Has("forget") {
+	unsure := len(s.reading.Passage.Text) > longest || model.Forget(e) < sure
+	if unsure && !s.cues.Has("forget") {
 		return false
 	}
 	clause := e.Spans[model.ForgettingClause(e)]
 	if framing().Find(text.Fold(clause.Of(s.quote))).Has("keeps") {
 		return false
 	}
-	s.forgets, s.target, s.request = true, model.Target(e), clause
-	if odds < sure {
-		s.target, s.unsure = lasting.Named, true
-	}
-	// "The recruiter's figure, forget it" starts with what is meant, and "that is private, forget it" with a reason.
-	lead := readSentence(s.quote[:clause.Start])
-	if s.target == lasting.LastMessage && len(GistOf(lead.quote).Words) >= fewestWords && !lead.cues.Has("copula", "verb") {
-		s.target = lasting.Named
-	}
+	odds := model.TargetOdds(e)
+	s.forgets, s.unsure, s.request = true, unsure, clause
+	s.meansItself = !unsure && odds[lasting.ThisMessage] == slices.Max(odds)
+	s.pointsBack = odds[lasting.LastMessage] - odds[lasting.Named]
 	return true
 }
 
-// Unwanted returns what a weighed prompt asks to have forgotten, and its own sentences that ask for it.
-func (r *Reading) Unwanted(past Past) (unwanted, request []Sentence) {
-	const muchSaid, oneName = 3, 0.7
+// request returns the sentence of a weighed prompt that asks to forget, after the one before it, which may
+// name its target: "That address is her house. Forget it."
+func (r *Reading) request() []Sentence {
 	at := slices.IndexFunc(r.Sentences, func(s Sentence) bool { return s.forgets })
 	if at < 0 || !r.IsUsers() {
-		return nil, nil
+		return nil
 	}
-	asking, own := r.Sentences[at], r.Sentences[at:at+1]
-	if asking.target == lasting.ThisMessage {
-		return r.Sentences, nil
+	return r.Sentences[max(at-1, 0) : at+1]
+}
+
+// Targets returns the earlier messages that a weighed prompt may ask to have forgotten.
+func (r *Reading) Targets(past Past) []Target {
+	request := r.request()
+	if request == nil || request[len(request)-1].meansItself {
+		return nil
 	}
-	// "That address is her house. Forget it." names its target in the sentence before.
-	request = r.Sentences[max(at-1, 0) : at+1]
 	var previous []Sentence
 	if past.Previous != nil {
-		if reading := past.Previous(); reading != nil && reading.IsUsers() {
-			previous = reading.Sentences
+		if reading := past.Previous(); reading != nil && reading.IsUsers() && len(reading.Sentences) > 0 {
+			previous = reading.Weigh("").Sentences
 		}
 	}
-	subject, clause := subjectOf(askedIn(request)), subjectOf(asking.request.Of(asking.quote))
-	named, fit := r.named(subject, previous, past)
-	pointsBack := asking.target == lasting.LastMessage && subject.mayMean(previous, muchSaid) && clause.mayMean(previous, oneName)
+	return subjectOf(request).targets(r, previous, past)
+}
+
+// Unwanted is what a prompt asks to have forgotten.
+type Unwanted struct {
+	Sentences []Sentence
+	// WholeTurn is set if the rest of their turn is meant too.
+	WholeTurn bool
+	// Request has the prompt's own sentences that ask for it.
+	Request []Sentence
+}
+
+// Unwanted returns that of a weighed prompt. Where it is not clear what is meant, it is left to the model.
+func (r *Reading) Unwanted(past Past) Unwanted {
+	const clear = 0.9
+	request := r.request()
+	if request == nil {
+		return Unwanted{}
+	}
+	asking := request[len(request)-1]
+	if asking.meansItself {
+		return Unwanted{Sentences: r.Sentences, WholeTurn: true}
+	}
+	targets := r.Targets(past)
+	at := slices.IndexFunc(Chances(targets, TargetWeights()), func(chance float32) bool { return chance >= clear })
 	switch {
-	case pointsBack && (!fit.isEnough() || named.origin() == previous[0].origin()):
-		return previous, own
-	case pointsBack && !fit.isPlain() && subjectOf(askedIn(own)).fitOf(named.fact).shared == 0: // only its reason touches another
-		return previous, own
-	case pointsBack && !fit.isPlain(): // either may be meant
-	case fit.isEnough() && (!asking.unsure || GistOf(asking.fact).Repeats(GistOf(named.fact))):
-		return []Sentence{named}, request
+	case at < 0, asking.unsure && !GistOf(asking.fact).Repeats(GistOf(targets[at].fact)):
+		return Unwanted{}
+	case targets[at].IsLast && asking.pointsBack > 0 && !asking.unsure:
+		return Unwanted{Sentences: past.Previous().Sentences, WholeTurn: true, Request: []Sentence{asking}}
 	}
-	return nil, nil
-}
-
-// askedIn returns the words of a request, without the reasons that follow.
-func askedIn(request []Sentence) (words string) {
-	for _, s := range request {
-		words += s.quote[:cmp.Or(s.request.End, len(s.quote))] + " "
-	}
-	return words
-}
-
-// origin is the same for the sentences of one turn and of its records. Outside a turn it is the sentence itself.
-func (s Sentence) origin() string {
-	p := s.reading.Passage
-	if p.Record != nil {
-		return cmp.Or(p.Record.Turn, s.fact)
-	}
-	return cmp.Or(p.Turn, s.fact)
-}
-
-// named returns the earlier sentence of the user's that a request speaks of, and how well it fits.
-// Where two different ones fit alike, neither does.
-func (r *Reading) named(subject subject, previous []Sentence, past Past) (best Sentence, bestFit fit) {
-	const clearLead = 0.15
-	found := slices.Concat(previous, r.nearest(&subject.vector, past), r.similar(subject.text, past))
-	found = slices.DeleteFunc(found, func(s Sentence) bool {
-		return !s.reading.IsUsers() || s.forgets || !s.IsProse() || !past.Holds(s.Occurrence)
-	})
-	subject.discount(found)
-	fits := make([]fit, len(found))
-	for i, s := range found {
-		if fits[i] = subject.fitOf(s.fact); fits[i].score() > bestFit.score() {
-			best, bestFit = s, fits[i]
-		}
-	}
-	if !bestFit.isEnough() {
-		return Sentence{}, fit{}
-	}
-	for i, s := range found {
-		isSame := s.origin() == best.origin() || strings.Contains(s.fact, best.fact) || strings.Contains(best.fact, s.fact) || SameValue(s.fact, best.fact)
-		if !isSame && bestFit.score()-fits[i].score() < clearLead {
-			return Sentence{}, fit{}
-		}
-	}
-	return best, bestFit
+	return Unwanted{Sentences: []Sentence{targets[at].Sentence}, Request: request}
 }

@@ -36,9 +36,11 @@ type weighing struct {
 	personal bool
 	// statement is the part of the quote that lasts.
 	statement text.Span
-	// forgets is set if it asks for its target to be forgotten, and unsure if only its first word says so.
+	// forgets is set if it asks for something to be forgotten, and unsure if only its first word says so.
 	forgets, unsure bool
-	target          lasting.Target
+	// meansItself is set if that is its own message. pointsBack are the log-odds that it is the last, and not one that it names.
+	meansItself bool
+	pointsBack  float32
 	// request is the clause of the quote that asks for that. What follows is a reason, and names other things.
 	request text.Span
 }
@@ -99,7 +101,6 @@ func (s *Sentence) mayBeOwners() bool {
 }
 
 func (s *Sentence) weigh(e lasting.Evidence) {
-	const longestForgetting = 600
 	model, p := lasting.Shipped, s.reading.Passage
 	if len(e.Clauses) == 0 || archive.IsDialogue(p.Path) && s.setsTaskState() {
 		return
@@ -108,7 +109,7 @@ func (s *Sentence) weigh(e lasting.Evidence) {
 	if s.odds = model.Odds(e); s.reading.reply != "" {
 		s.odds += max(model.ByReply(e), 0)
 	}
-	if archive.IsDialogue(p.Path) && len(p.Text) <= longestForgetting && s.weighForgetting(e) {
+	if archive.IsDialogue(p.Path) && s.weighForgetting(e) {
 		return
 	}
 	least := float32(notesOdds)

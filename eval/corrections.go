@@ -98,7 +98,6 @@ func reportCorrections(prompts []prompt, brief, misses bool) {
 		}
 		printRow(part, shown.whole, retired, shown, alone, wrong.whole, wrong.part, wrongConflicts.part, bystanders.part)
 	}
-	reportForgetting()
 	reportNoise(prompts, misses)
 }
 

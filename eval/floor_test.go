@@ -56,6 +56,14 @@ func TestRecallKeepsItsFloor(t *testing.T) {
 	}
 }
 
+func TestRequestsToForgetKeepTheirFloor(t *testing.T) {
+	inScratch(t)
+	right, wrong := measureForgetting()
+	if right[0].part < 30 || right[1].part < 38 || wrong[0].part+wrong[1].part+wrong[2].part > 3 {
+		t.Errorf("right: %v, wrong: %v", right, wrong)
+	}
+}
+
 // All the stories are told to one memory, which then has many times what a brief holds.
 func TestTheBriefChoosesWellFromTooMuch(t *testing.T) {
 	inScratch(t)

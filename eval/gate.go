@@ -16,7 +16,7 @@ const (
 	// Of a person's own requests that need nothing, so many may get the outcome of an exchange, and so many a statement.
 	exchangeRate, lastingRate = 0.06, 0.14
 	// Strangers' prompts often do touch a person's tastes and habits, so more of them may bring a lasting statement.
-	lifeOffTopicRate = 0.06
+	lifeOffTopicRate = 0.045
 )
 
 // best returns the passage that comes closest to opening a gate.
@@ -73,7 +73,7 @@ func fitGate(gate recall.GateKind, trials []trial) []float32 {
 		share[offTopic], share[ordinary], epochs = 1.5, 1.5, 60
 	}
 	if isLasting {
-		share[ordinary] = 0.5
+		share[offTopic], share[ordinary] = 3, 0.5
 	}
 	return descend(len(recall.GateFeatureNames), len(trials), epochs, 3e-4, func(example int, weights, sum []float32) {
 		const fewest = 60 // a smaller group counts for less

@@ -68,6 +68,13 @@ func loadMessages(stories []story, prompts []prompt) (all []message) {
 	for i, row := range readTable("work/forget*.tsv") {
 		all = append(all, message{set: "forget", fold: i % 5, text: row[1], forgets: strings.TrimPrefix(row[0], "none"), weight: 0.5})
 	}
+	for i, c := range loadTargetCases() {
+		target := lasting.Named
+		if c.Forgets == len(c.Said)-1 {
+			target = lasting.LastMessage
+		}
+		all = append(all, message{set: "forget", fold: i % folds, text: c.Request, forgets: forgetTargets[target], weight: 0.05})
+	}
 	all = append(all, statementsInPairs(all)...)
 	// A statement lasts by itself too.
 	for _, m := range all {

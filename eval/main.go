@@ -23,7 +23,7 @@ var scratch string
 
 func main() {
 	data := flag.String("data", "../shared/data", "the folder of public data sets")
-	only := flag.String("only", "quality,gate,lasting,changes,replies,need,pastes,corrections,sessions,planted,affect,speed,scale,bulk,calls", "the parts to run")
+	only := flag.String("only", "quality,gate,lasting,changes,replies,need,targets,pastes,corrections,forgetting,sessions,planted,affect,speed,scale,bulk,calls", "the parts to run")
 	refit := flag.Bool("refit", false, "rewrite the weights of the parts that are run")
 	brief := flag.Bool("brief", false, "leave out the baselines and the slower checks")
 	misses := flag.Bool("misses", false, "list the cases that went wrong")
@@ -47,7 +47,7 @@ func main() {
 	corpora := loadCorpora(*data, "eval/testdata")
 	prompts := append(loadPrompts(*data, public), loadPrompts("eval/testdata", modelWritten)...)
 
-	if wanted("quality") || wanted("gate") || wanted("lasting") {
+	if wanted("quality") || wanted("gate") || wanted("lasting") || wanted("targets") {
 		messages := loadMessages(loadStories(*data), prompts)
 		if lastingModels = heldOutLasting(messages); wanted("lasting") {
 			reportLasting(messages, lastingModels, *misses)
@@ -78,6 +78,9 @@ func main() {
 	if wanted("need") && *refit {
 		refitNeed()
 	}
+	if wanted("targets") && *refit {
+		refitTargets()
+	}
 	if wanted("changes") {
 		pairs := loadPairs(loadStories(*data))
 		reportChanges(pairs, *misses)
@@ -89,6 +92,9 @@ func main() {
 	}
 	if wanted("corrections") {
 		reportCorrections(prompts, *brief, *misses)
+	}
+	if wanted("forgetting") {
+		reportForgetting()
 	}
 	if wanted("sessions") {
 		reportSessions(prompts, *misses)

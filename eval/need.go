@@ -29,7 +29,10 @@ func refitNeed() {
 	for _, row := range readTable("meaning/pairs-*.tsv") {
 		add(true, row[1], row[3])
 	}
-	for _, row := range slices.Concat(readTable("messages/*.passing.tsv"), readTable("work/en-*.tsv"), readTable("work/zh*.tsv")) {
+	for _, row := range readTable("meaning/personal-*.tsv") {
+		add(true, row[0])
+	}
+	for _, row := range slices.Concat(readTable("messages/*.passing.tsv"), readTable("work/en-*.tsv"), readTable("work/zh*.tsv"), readTable("meaning/general-*.tsv")) {
 		add(false, row[0])
 	}
 	model, random := newSparseModel(linear.SizeWithValues), rand.New(rand.NewPCG(1, 11))

@@ -12,6 +12,9 @@ import (
 	"memfs/recall/index"
 )
 
+// longestAboutPeriod bounds the prompts that are taken to ask about the dates in them.
+const longestAboutPeriod = 200
+
 // A moment is a passage of a period, and how much it is worth showing.
 type moment struct {
 	index.Numbered
@@ -22,8 +25,8 @@ type moment struct {
 // Spread answers a question about a past period with some of each of its days, in so many bytes. It gives much to
 // "what did I do last week?", a little that comes near to "which film did I see last week?", and else nothing.
 func Spread(ix *index.Index, prompt string, room int, options Options) (Period, error) {
-	const longestQuestion, longestPeriod, shareForNarrow = 200, 93, 4
-	if len(prompt) > longestQuestion {
+	const longestPeriod, shareForNarrow = 93, 4
+	if len(prompt) > longestAboutPeriod {
 		return Period{}, nil
 	}
 	s := newSearch(ix, prompt, options)
@@ -43,6 +46,18 @@ func Spread(ix *index.Index, prompt string, room int, options Options) (Period, 
 		return Period{}, err
 	}
 	return Period{s.dates[at].Range, s.spread(days, room)}, nil
+}
+
+// PastDay returns the last day of the period that a short question names, if that is over, or else 0.
+func PastDay(question string, today dates.Day) dates.Day {
+	if len(question) > longestAboutPeriod {
+		return 0
+	}
+	named := dates.Find(text.Fold(question), today)
+	if len(named) != 1 || named[0].To >= today {
+		return 0
+	}
+	return named[0].To
 }
 
 // A Period is some days, and a spread of what they hold.

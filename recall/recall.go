@@ -110,6 +110,8 @@ type Hit struct {
 	Gate         float64   `json:"-"`
 	GateFeatures []float32 `json:"-"`
 	GateKind     GateKind  `json:"-"`
+	// Aged marks a report on work that has had time to move on.
+	Aged bool `json:"-"`
 }
 
 // ShownID is the id by which a model knows the hit: that of its record, if it has just one.

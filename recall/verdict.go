@@ -71,6 +71,7 @@ func (s *search) gate(part part, ranked []*candidate, thresholds Thresholds) Ver
 		hit.GateFeatures, hit.Gate = features[:], float64(dot(s.Model.Gates[hit.GateKind][:], features[:]))
 		mayLookUp := part.whole || s.asks
 		if moment := thresholds.Moment; isWorkTalk(hit, moment) {
+			hit.Aged = candidates[i].gate == ForExchange && s.today-hit.Passage.Time.Day > freshDays
 			hit.Gate -= s.workMargin(hit, candidates[i], part, moment)
 			mayLookUp = part.whole && (s.asks || moment == Opening) // later, "option B" answers the agent
 		}

@@ -15,6 +15,9 @@ const (
 	Underway
 )
 
+// freshDays is how long a report on a project's work mostly stays true.
+const freshDays = 3
+
 // isWorkTalk reports whether a hit comes unasked from a project's sessions. All of those are about the same things,
 // so that some of them resemble any prompt.
 func isWorkTalk(hit *Hit, moment Moment) bool {
@@ -30,12 +33,12 @@ func (s *search) workMargin(hit *Hit, c *candidate, part part, moment Moment) fl
 }
 
 func (s *search) exchangeMargin(hit *Hit, c *candidate, part part, moment Moment) float64 {
-	const manyWords, alike, lastDays, crowded = 4, 1.2, 7, 200
+	const manyWords, alike, crowded = 4, 1.2, 200
 	sharesMuch := (c.own & s.core).count() >= manyWords
 	bothHalvesFit := c.features[likeness]+c.features[partnerLikeness] >= alike
 	crowding := min(float64(s.ix.Stats().Passages)/crowded, 1) // among a few exchanges, none fits by chance
 	switch {
-	case sharesMuch && bothHalvesFit && s.today-hit.Passage.Time.Day <= lastDays: // the same work goes on
+	case sharesMuch && bothHalvesFit && !hit.Aged: // the same work goes on
 		return -1
 	case moment == Opening && sharesMuch:
 		return -0.5
@@ -43,22 +46,22 @@ func (s *search) exchangeMargin(hit *Hit, c *candidate, part part, moment Moment
 		return 0
 	case s.isAskedFor(hit, part) || part.whole && s.asks && s.cues.Has("way"):
 		return crowding
+	case !hit.Aged:
+		return 3 * crowding
 	}
-	return 3 * crowding
+	return 5 * crowding
 }
 
 // statementMargin is strict, since the surest of the user's words are in the brief already.
 func (s *search) statementMargin(hit *Hit, c *candidate, part part, moment Moment) float64 {
-	const sureOdds = 1.3
+	const sureOdds, halfOfQuestion = 1.3, 0.5
 	switch {
-	case moment == Opening && part.whole, s.isAskedFor(hit, part):
+	case moment == Opening && part.whole, s.isAskedFor(hit, part) && hit.GateFeatures[gateCoverage] >= halfOfQuestion:
 		return 0
 	case part.whole && s.asks && c.odds >= sureOdds:
-		return 1
-	case part.whole && c.odds >= sureOdds:
 		return 2
 	}
-	return 4
+	return 5
 }
 
 // isAskedFor reports whether a prompt is a question about the past, or one that a hit has most words of.

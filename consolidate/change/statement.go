@@ -25,10 +25,15 @@ type Statement struct {
 }
 
 // Of reads a statement. The reply may be "".
-func Of(said, reply string) *Statement {
+func Of(said, reply string) *Statement { return of(said, reply, nil) }
+
+// OfSubject reads a text for what it is about, which may well be a change: a move, a divorce.
+func OfSubject(said string) *Statement { return of(said, "", []string{"change", "becomes", "stops"}) }
+
+func of(said, reply string, ordinary []string) *Statement {
 	const longestReply = 300
 	reply = text.Cut(reply, longestReply)
-	s := &Statement{Wording: Read(said), vector: meaning.OfText(said), reply: Read(reply)}
+	s := &Statement{Wording: read(said, ordinary), vector: meaning.OfText(said), reply: Read(reply)}
 	s.withReply = s.vector.Plus(new(meaning.OfText(reply)))
 	for _, sentence := range text.Sentences(s.lower) {
 		for _, clause := range text.Clauses(sentence.Of(s.lower)) {

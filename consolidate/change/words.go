@@ -47,10 +47,13 @@ var units = []string{"clock", "date", "money", "duration", "share", "measure"}
 const chineseDigits = "〇零一二两俩三四五六七八九十百千万半"
 
 // Read finds the words of a text. Their forms are stored as hashes, so they should stay as they are.
-func Read(s string) Wording {
+func Read(s string) Wording { return read(s, nil) }
+
+// read takes the phrases of some groups for words like any other.
+func read(s string, ordinary []string) Wording {
 	plain := text.Plain(s)
 	w := Wording{lower: text.LowerASCII(plain)}
-	w.Cues = cueWords().Find(w.lower)
+	w.Cues = slices.DeleteFunc(cueWords().Find(w.lower), func(cue text.Match) bool { return isAny(cue, ordinary...) })
 	for i := 0; i < len(plain); {
 		r, size := utf8.DecodeRuneInString(plain[i:])
 		switch {

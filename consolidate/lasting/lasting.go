@@ -88,23 +88,24 @@ func (m Model) forgetting(e Evidence) []float32 {
 	return scores
 }
 
-// Target returns what such a request is likeliest to be about.
-func (m Model) Target(e Evidence) Target {
-	return Target(m.likeliest(FirstTarget, int(Targets), e.Whole))
-}
+// TargetOdds returns, for each Target, the log-odds that such a request is about it.
+func (m Model) TargetOdds(e Evidence) []float32 { return m.scores(FirstTarget, int(Targets), e.Whole) }
 
 // Personal returns the log-odds that it is about the user, and so holds in every project.
 func (m Model) Personal(e Evidence) float32 { return m.score(IsPersonal, e.Whole) }
 
 // Type returns the likeliest of Types.
-func (m Model) Type(e Evidence) string { return Types[m.likeliest(FirstType, len(Types), e.Whole)] }
+func (m Model) Type(e Evidence) string {
+	scores := m.scores(FirstType, len(Types), e.Whole)
+	return Types[slices.Index(scores, slices.Max(scores))]
+}
 
-func (m Model) likeliest(first Head, count int, input linear.Input) int {
+func (m Model) scores(first Head, count int, input linear.Input) []float32 {
 	scores := make([]float32, count)
 	for i := range scores {
 		scores[i] = m.score(first+Head(i), input)
 	}
-	return slices.Index(scores, slices.Max(scores))
+	return scores
 }
 
 // Statement returns the first and last clause of what lasts. It leaves out only those that are plainly a request

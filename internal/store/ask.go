@@ -24,7 +24,7 @@ func (f *Filter) Search(query string, options recall.Options) ([]recall.Hit, err
 	if err != nil {
 		return nil, err
 	}
-	return recall.Surround(f.Index, query, hits, f.complete(options, f))
+	return recall.Surround(f.Index, query, f.withFormer(query, hits), f.complete(options, f))
 }
 
 func (f *Filter) complete(o recall.Options, filter recall.Filter) recall.Options {
@@ -116,7 +116,7 @@ func (f *Filter) complement(prompt string, a Answers, options recall.Options) ([
 	if len(a.Verdicts) > 0 {
 		question = a.Verdicts[0].Part
 	}
-	hits, err := recall.Surround(f.Index, text.Cut(question, longestRepeated), a.Hits, options)
+	hits, err := recall.Surround(f.Index, text.Cut(question, longestRepeated), f.withFormer(question, a.Hits), options)
 	if err != nil {
 		return nil, err
 	}

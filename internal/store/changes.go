@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -29,7 +28,8 @@ func (f *Filter) reachesAll(p *archive.Passage) bool {
 // Holds reports whether a sentence is not retired.
 func (f *Filter) Holds(s consolidate.Sentence) bool { return f.ledger.Retirement(s.Occurrence) == nil }
 
-func (d *Draft) pastOf(p *archive.Passage, previous func() *consolidate.Reading) consolidate.Past {
+// PastOf returns what a passage is held against.
+func (d *Draft) PastOf(p *archive.Passage, previous func() *consolidate.Reading) consolidate.Past {
 	ledger := sync.OnceValue(func() consolidate.Ledger { return d.within(p.Project) })
 	if previous != nil {
 		previous = sync.OnceValue(previous)
@@ -49,9 +49,12 @@ func (d *Draft) takeChanges(changes []consolidate.Change, isNew bool) (replaced 
 		if !isNew && (c.Relation == change.Repeats || !c.Old.Lasts()) {
 			continue
 		}
-		// Of two that were weighed and have one time, nothing tells any more which came first.
-		if row := d.rowOf(c.By); !isNew && row != nil && row.Strength > 0 && !dates.Before(c.Old.Passage().When(), row.When()) {
-			continue
+		if row := d.rowOf(c.By); !isNew && row != nil {
+			// Of two that were weighed and have one time, nothing tells any more which came first.
+			isUnordered := row.Strength > 0 && !dates.Before(c.Old.Passage().When(), row.When())
+			if isUnordered || len(d.replacements(row.ID)) > 0 { // what replaced one thing is about no other
+				continue
+			}
 		}
 		old, _ := d.RowFor(c.Old)
 		if old == nil || !d.stands(old) {
@@ -133,59 +136,4 @@ func (d *Draft) hadConflict(a, b *archive.Record) bool {
 	return slices.ContainsFunc(d.ledger.Events(archive.HistoryKey(a.ID)), func(e *archive.Event) bool {
 		return e.Kind == archive.Conflict && (e.By == b.ID || e.Record == b.ID)
 	})
-}
-
-// takeRequest forgets what a prompt asks to have forgotten, with the request and the replies to what it names.
-func (d *Draft) takeRequest(unwanted, request []consolidate.Sentence) {
-	var first *archive.Record
-	for _, s := range unwanted {
-		row, _ := d.RowFor(s)
-		if row == nil {
-			continue
-		}
-		first = cmp.Or(first, row)
-		state := d.State(row.ID)
-		occurrences := append(state.Occurrences(), d.replyTo(row)...)
-		// A "yes" or an "ok" is forgotten here only, and the same word elsewhere stays.
-		if !row.Lasts() && len(consolidate.GistOf(row.Quote).Words) < 2 {
-			continue
-		}
-		for _, same := range d.Twins(state) {
-			d.forgetAsAsked(&same.Record, same.Occurrences())
-		}
-		d.forgetAsAsked(row, occurrences)
-	}
-	for _, s := range request {
-		if row, _ := d.RowFor(s); row != nil && first != nil {
-			d.forgetRequest(row, first)
-		}
-	}
-}
-
-func (d *Draft) forgetAsAsked(r *archive.Record, occurrences []string) {
-	d.AddEvent(&archive.Event{
-		ID: d.derivedID(archive.Forget, r.Occurrence), Kind: archive.Forget, Record: r.ID,
-		Occurrences: occurrences, Words: WordsOf(r), Reason: consolidate.Said,
-	})
-}
-
-// replyTo returns the occurrences in the reply to a prompt that was little but a record's words.
-func (d *Draft) replyTo(r *archive.Record) (occurrences []string) {
-	const lookedAhead, longestShort = 8, 400
-	if r.Turn == "" || d.source(r) == nil || len(d.source(r).Text) > 2*len(r.Quote) {
-		return nil
-	}
-	prompt := d.source(r)
-	for _, p := range d.Around(prompt.Path, prompt.Line, 0, lookedAhead) {
-		switch {
-		case p.Session != r.Session || p.Line <= prompt.Line:
-		case p.Role == archive.User:
-			return occurrences
-		case p.Role == archive.Assistant && len(p.Text) <= longestShort:
-			for _, sentence := range archive.SentenceTexts(p.Body()) {
-				occurrences = append(occurrences, consolidate.OccurrenceID(&p, sentence))
-			}
-		}
-	}
-	return occurrences
 }

@@ -22,6 +22,8 @@ type Draft struct {
 	MayChange []string
 	timing    Timing
 	compared  map[string]*change.Statement
+	// captured is the turn that is being taken in before it is indexed.
+	captured []archive.Passage
 }
 
 // Timing says whether what a draft takes in is happening now.

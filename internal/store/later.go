@@ -38,11 +38,15 @@ func (f *Filter) Later(hit recall.Hit, found ...recall.Hit) (later []recall.Hit)
 	if len(later) > 0 {
 		return later[:min(len(later), most)]
 	}
-	if update, ok := likelyUpdate(hit, found); ok {
-		f.annotate(&update)
-		return []recall.Hit{update}
+	update, ok := likelyUpdate(hit, found)
+	if !ok {
+		return nil
 	}
-	return nil
+	f.annotate(&update)
+	if slices.ContainsFunc(update.Records, func(r *archive.Record) bool { return len(f.replacements(r.ID)) > 0 }) { // of something else
+		return nil
+	}
+	return []recall.Hit{update}
 }
 
 // likelyUpdate returns the first of some hits that the user said on a later day than another, and that may be about
@@ -77,7 +81,8 @@ func mayBeSibling(hit, next recall.Hit) bool {
 	subject := slices.DeleteFunc(slices.Clone(later.Words), isValue)
 	hasOtherSubject := len(asked) > 0 && later.Coverage(asked) < 1 && len(subject) > 0 && earlier.Coverage(subject) < 1
 	e := change.Compare(earlier, later, false)
-	return hasOtherSubject && (e.Kept >= leastKept || e.Likeness >= leastAlike)
+	isSameForm := e.Shared > 0 && e.Swapped > 0
+	return hasOtherSubject && (e.Kept >= leastKept || e.Likeness >= leastAlike || isSameForm)
 }
 
 func quoting(record string) func(recall.Hit) bool {

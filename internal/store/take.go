@@ -15,7 +15,7 @@ func (d *Draft) Take(r *consolidate.Reading, previous func() *consolidate.Readin
 	if len(r.Sentences) == 0 || d.TurnPurged(p.Turn) {
 		return
 	}
-	past, isNew := d.pastOf(p, previous), r.IsUsers() && d.isNew(r)
+	past, isNew := d.PastOf(p, previous), r.IsUsers() && d.isNew(r)
 	replaced := r.IsUsers() && d.takeChanges(r.Changes(past), isNew)
 	for _, s := range r.Sentences {
 		if s.Lasting == "" {
@@ -59,6 +59,7 @@ func (d *Draft) TakeTurn(passages []archive.Passage, previousTurn string) (sente
 		}
 		return nil
 	}
+	d.captured = passages
 	size := 0
 	for _, p := range passages {
 		if p.IsQuoted() {

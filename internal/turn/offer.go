@@ -81,7 +81,7 @@ func offersOf(hit recall.Hit, label string) (offers []offer) {
 
 func offerOf(hit recall.Hit, label string) offer {
 	item := protocol.Item{ID: hit.ShownID(), Text: hit.Text, Conflicts: hit.Conflicts, Meant: hit.Meant, Ended: hit.Ended, Follows: hit.Follows}
-	if item.More = hit.More; hit.Under != "" {
+	if item.More, item.Verify = hit.More, hit.Aged; hit.Under != "" {
 		item.Text = hit.Under + "\n" + hit.Text
 	}
 	o := offer{Item: item, passage: &hit.Passage, ids: []string{hit.ID}, why: AsAnswer}
@@ -91,7 +91,7 @@ func offerOf(hit recall.Hit, label string) offer {
 	for _, r := range hit.Records {
 		o.ids = append(o.ids, r.ID)
 		o.Conditions = append(o.Conditions, r.Conditions...)
-		o.Verify = r.Type == consolidate.CurrentState
+		o.Verify = o.Verify || r.Type == consolidate.CurrentState
 		if r.Type != archive.Fact && label == "" {
 			label = r.Type
 		}

@@ -1,0 +1,51 @@
+package store
+
+import (
+	"slices"
+
+	"memfs/archive"
+	"memfs/internal/dates"
+	"memfs/recall"
+)
+
+// replacements returns the events in force by which a record took the place of others.
+func (f *Filter) replacements(id string) []*archive.Event {
+	return slices.DeleteFunc(f.ledger.Events(archive.HistoryKey(id)), func(e *archive.Event) bool {
+		return e.Kind != archive.Supersede || e.By != id || !f.InForce(e)
+	})
+}
+
+// withFormer puts before each hit the statement that it replaced, if a question is about a time when that one held.
+func (f *Filter) withFormer(question string, hits []recall.Hit) (all []recall.Hit) {
+	const longestChain = 50
+	if f.AsOf != 0 || !slices.ContainsFunc(hits, func(h recall.Hit) bool { return len(h.Records) > 0 }) {
+		return hits
+	}
+	day := recall.PastDay(question, f.Today())
+	if day == 0 {
+		return hits
+	}
+	who := f.Audience
+	who.AsOf = day
+	then := f.For(who)
+	for _, hit := range hits {
+		var events []*archive.Event
+		for _, r := range hit.Records {
+			events = append(events, f.replacements(r.ID)...)
+		}
+		for i := 0; i < min(len(events), longestChain); i++ {
+			changed := dates.ParseStamp(events[i].EventTime).Day
+			if changed <= day {
+				continue
+			}
+			if former, shown := then.ShowRecord(events[i].Record); shown && former.Passage.Time.Day <= day {
+				former.Score, former.Ended = hit.Score, changed.String()
+				all = withNew(all, former)
+			} else {
+				events = append(events, f.replacements(events[i].Record)...)
+			}
+		}
+		all = append(all, hit)
+	}
+	return all
+}
