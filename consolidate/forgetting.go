@@ -59,26 +59,33 @@ type Unwanted struct {
 	WholeTurn bool
 	// Request has the prompt's own sentences that ask for it.
 	Request []Sentence
+	// Possibly has what may be meant where that is not clear. It is for the model to decide.
+	Possibly []Sentence
 }
 
-// Unwanted returns that of a weighed prompt. Where it is not clear what is meant, it is left to the model.
-func (r *Reading) Unwanted(past Past) Unwanted {
-	const clear = 0.9
+// Unwanted returns that of a weighed prompt.
+func (r *Reading) Unwanted(past Past) (u Unwanted) {
+	// A message that is pointed at is seldom mistaken, but one that is named often shares a word with another.
+	const clearIfPointedAt, clearIfNamed, possible = 0.6, 0.85, 0.25
 	request := r.request()
 	if request == nil {
-		return Unwanted{}
+		return u
 	}
 	asking := request[len(request)-1]
 	if asking.meansItself {
 		return Unwanted{Sentences: r.Sentences, WholeTurn: true}
 	}
 	targets := r.Targets(past)
-	at := slices.IndexFunc(Chances(targets, TargetWeights()), func(chance float32) bool { return chance >= clear })
-	switch {
-	case at < 0, asking.unsure && !GistOf(asking.fact).Repeats(GistOf(targets[at].fact)):
-		return Unwanted{}
-	case targets[at].IsLast && asking.pointsBack > 0 && !asking.unsure:
-		return Unwanted{Sentences: past.Previous().Sentences, WholeTurn: true, Request: []Sentence{asking}}
+	for i, chance := range Chances(targets, TargetWeights()) {
+		switch t := targets[i]; {
+		case asking.unsure && !GistOf(asking.fact).Repeats(GistOf(t.fact)):
+		case chance >= clearIfPointedAt && t.IsLast && asking.pointsBack > 0 && !asking.unsure:
+			return Unwanted{Sentences: past.Previous().Sentences, WholeTurn: true, Request: []Sentence{asking}}
+		case chance >= clearIfNamed:
+			return Unwanted{Sentences: []Sentence{t.Sentence}, Request: request}
+		case chance >= possible:
+			u.Possibly = append(u.Possibly, t.Sentence)
+		}
 	}
-	return Unwanted{Sentences: []Sentence{targets[at].Sentence}, Request: request}
+	return u
 }

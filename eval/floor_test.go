@@ -59,7 +59,7 @@ func TestRecallKeepsItsFloor(t *testing.T) {
 func TestRequestsToForgetKeepTheirFloor(t *testing.T) {
 	inScratch(t)
 	right, wrong := measureForgetting()
-	if right[0].part < 30 || right[1].part < 38 || wrong[0].part+wrong[1].part+wrong[2].part > 3 {
+	if right[0].part < 35 || right[1].part < 43 || wrong[0].part+wrong[1].part+wrong[2].part > 3 {
 		t.Errorf("right: %v, wrong: %v", right, wrong)
 	}
 }

@@ -38,6 +38,8 @@ type Item struct {
 	Later string
 	// MayChange marks one that the prompt may be changing.
 	MayChange bool
+	// MayForget marks one that the prompt may be asking to have forgotten.
+	MayForget bool
 	// Verify marks something that was true when written and is expected to change.
 	Verify bool
 }
@@ -63,6 +65,7 @@ func (item Item) render(language string) string {
 	remark(len(item.Conflicts) > 0, "conflict", " "+strings.Join(item.Conflicts, ", "))
 	remark(item.More > 0, "more", " "+strconv.Itoa(item.More))
 	remark(item.MayChange, "changing", "")
+	remark(item.MayForget, "forgetting", "")
 	remark(item.Verify, "verify", "")
 	return Escape(line) + "\n"
 }

@@ -20,6 +20,8 @@ type Draft struct {
 	NewEvents  []*archive.Event
 	// MayChange has the ids of the records that what was taken in is likely, but not sure, to change.
 	MayChange []string
+	// MayForget has those that it may ask to have forgotten.
+	MayForget []string
 	timing    Timing
 	compared  map[string]*change.Statement
 	// captured is the turn that is being taken in before it is indexed.

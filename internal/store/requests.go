@@ -10,6 +10,11 @@ import (
 
 // takeRequest forgets what a prompt asks to have forgotten, with the request and the replies to what it names.
 func (d *Draft) takeRequest(unwanted consolidate.Unwanted) {
+	for i := 0; d.timing == Live && i < len(unwanted.Possibly); i++ {
+		if row, _ := d.RowFor(unwanted.Possibly[i]); row != nil {
+			d.MayForget = append(d.MayForget, row.ID)
+		}
+	}
 	var first *archive.Record
 	sentences, pasted := unwanted.Sentences, []string(nil)
 	if unwanted.WholeTurn {

@@ -50,6 +50,12 @@ func (t *turn) gatherChanging(draft *store.Draft) {
 			t.changing = append(t.changing, o)
 		}
 	}
+	for _, id := range draft.MayForget { // also if the model has seen the words, since it needs the id
+		if o, ok := recordOffer(draft.Filter, id, ""); ok {
+			o.MayForget = true
+			t.changing = append(t.changing, o)
+		}
+	}
 }
 
 // recordOffer offers a record by itself, if it holds and may be seen.
