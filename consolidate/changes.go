@@ -217,8 +217,9 @@ func (s Sentence) against(old Sentence, earlier, later *change.Statement, adjace
 	if c.Relation != change.Unrelated && oldDir != dir && oldDir != "" && dir != "" || c.Relation == change.Replaces && !s.CanCorrect() {
 		c.Relation = change.Follows
 	}
-	// Only what is plain is worth a row for a sentence that has none.
-	isWorthRow := s.Lasts() || c.IsLikely() && s.mayBeNews() && s.saysSomething()
+	// Only what is likely is worth a row for a sentence that has none, and no guess may rest on another.
+	const fairlySure = 0.6
+	isWorthRow := s.Lasts() || c.IsLikely() && s.mayBeNews() && s.saysSomething() && old.Odds() >= fairlySure
 	if c.Relation != change.Replaces && (!old.Lasts() || !isWorthRow) {
 		c.Relation = change.Unrelated
 	}

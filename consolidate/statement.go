@@ -69,8 +69,13 @@ func (r *Reading) Weigh(reply string) *Reading {
 	return r
 }
 
-// Odds returns the log-odds that a weighed sentence lasts.
-func (s Sentence) Odds() float32 { return s.odds }
+// Odds returns the log-odds that a weighed sentence, or a record's, lasts.
+func (s Sentence) Odds() float32 {
+	if row := s.reading.Passage.Record; row != nil {
+		return OddsOf(row)
+	}
+	return s.odds
+}
 
 // MayTell reports whether it may tell something that holds, though not surely enough for a record.
 func (s Sentence) MayTell() bool {

@@ -100,16 +100,12 @@ func unframed(request string) string {
 func (s subject) targetOf(sentence Sentence, isLast bool) (t Target, fit float32) {
 	said := change.OfSubject(sentence.fact)
 	named, clause, all := change.Compare(s.named, said, false), change.Compare(s.clause, said, false), change.Compare(s.withReasons, said, false)
-	odds := sentence.odds
-	if row := sentence.reading.Passage.Record; row != nil {
-		odds = OddsOf(row)
-	}
 	clauseLikeness := max(named.ClauseLikeness, named.Kept/2) // a rare name has no vector
 	measures := []float32{
 		1, min(max(s.pointsBack, -4), 4) / 4, 2 * named.Likeness, 2 * clauseLikeness, 2 * named.WordLikeness,
 		min(named.Shared, 3), flag(named.Shared > 0), named.Kept, flag(named.ValuesKept > 0), flag(named.ValuesGone > 0),
 		min(named.OldBesides, 4) / 2, min(clause.OldBesides, 3) / 2, clause.Kept, min(all.Shared-named.Shared, 2), 2 * all.Likeness,
-		min(max(odds, -4), 4) / 4, flag(sentence.mood == claims), flag(named.Kept > 0.9),
+		min(max(sentence.Odds(), -4), 4) / 4, flag(sentence.mood == claims), flag(named.Kept > 0.9),
 	}
 	t = Target{sentence, isLast, make([]float32, 2*len(measures))}
 	if copy(t.Measures, measures); isLast { // its weights are added to the others'

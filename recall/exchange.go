@@ -92,7 +92,11 @@ func (s *search) addPartnerFeatures(candidates []*candidate) error {
 // standIn returns what recall shows for a passage: of a user's turn the sentences that tell something, and for a
 // request its reply. The passage has no text if there is nothing to show.
 func (s *search) standIn(r *reader, c *candidate, p archive.Passage) (shown archive.Passage, only []bool) {
-	const longestWhole, leastUnsought, mayLast = 400, -2, 0.7
+	const longestWhole, leastUnsought = 400, -2
+	mayLast := float32(0.7) // unasked, a doubtful statement tells less than the work that came of it
+	if s.asks {
+		mayLast = -1
+	}
 	w := s.Filter.Weigh(&p)
 	c.gate, c.odds = ForLasting*GateKind(c.features[lasts]), 3*c.features[lasts]
 	if w.Tells == nil {
