@@ -83,7 +83,7 @@ func subjectOf(request []Sentence) subject {
 	named := unframed(lead + asking.quote[:asking.request.End])
 	return subject{
 		text: named, named: change.OfSubject(named), pointsBack: asking.pointsBack,
-		clause: change.OfSubject(unframed(asking.request.Of(asking.quote))), withReasons: change.OfSubject(unframed(lead+asking.quote)),
+		clause: change.OfSubject(unframed(asking.request.Of(asking.quote))), withReasons: change.OfSubject(unframed(lead + asking.quote)),
 	}
 }
 

@@ -65,7 +65,8 @@ func (o Only) each(ix *index.Index, visit func(chunk, number int, d *index.Doc))
 		r := ix.Range(chunk)
 		tagged = skipTo(tagged, r.Start)
 		lacksTag := o.Tag != "" && (len(tagged) == 0 || tagged[0].Doc() >= r.End)
-		if lacksTag || ix.LastDay(chunk) < o.Since || !o.HasPath(ix.Chunk(chunk).Path) {
+		days := ix.Days(chunk)
+		if lacksTag || days.To < o.Since || o.Until != 0 && days.From > o.Until || !o.HasPath(ix.Chunk(chunk).Path) {
 			continue
 		}
 		docs, err := ix.Docs(chunk)

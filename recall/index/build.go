@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -151,7 +152,9 @@ func (b *builder) addPassage(p *archive.Passage, j *job) {
 		if j.chunk.Passages++; text.HasCJK(text.Cut(p.Body(), 24)) {
 			j.chunk.Chinese++
 		}
-		j.chunk.LastDay = max(j.chunk.LastDay, p.Time.Day)
+		if day := p.Time.Day; day != 0 {
+			j.chunk.FirstDay, j.chunk.LastDay = min(cmp.Or(j.chunk.FirstDay, day), day), max(j.chunk.LastDay, day)
+		}
 		j.chunk.TextBytes += uint32(len(p.Body()))
 	}
 	if p.Record != nil && p.Record.Lasts() {

@@ -17,7 +17,7 @@ import (
 )
 
 // version changes with the layout, and with anything that makes the same file give other passages or terms.
-const version = 7
+const version = 8
 
 const manifestName = "manifest"
 
@@ -30,9 +30,8 @@ type chunk struct {
 	// Of what can be recalled: how many passages, how many of them in Chinese, and their size.
 	Passages, Chinese uint16
 	TextBytes         uint32
-	// LastDay is the latest date of its passages.
-	LastDay dates.Day
-	_       uint32
+	// FirstDay and LastDay bound the dates of its passages.
+	FirstDay, LastDay dates.Day
 }
 
 func (c *chunk) bounds() archive.Bounds {

@@ -60,5 +60,7 @@ func (ix *Index) newestChunks(count int) (chosen []int) {
 	return chosen[:taken]
 }
 
-// LastDay returns the latest date in a chunk.
-func (ix *Index) LastDay(chunk int) dates.Day { return ix.chunks[chunk].LastDay }
+// Days returns the range of the dates in a chunk.
+func (ix *Index) Days(chunk int) dates.Range {
+	return dates.Range{From: ix.chunks[chunk].FirstDay, To: ix.chunks[chunk].LastDay}
+}
