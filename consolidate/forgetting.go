@@ -17,11 +17,13 @@ func (s *Sentence) weighForgetting(e lasting.Evidence) bool {
 		return false
 	}
 	clause := e.Spans[model.ForgettingClause(e)]
-	if framing().Find(text.Fold(clause.Of(s.quote))).Has("keeps") {
+	words := text.Fold(clause.Of(s.quote))
+	dismisses := unsure && len(e.Spans) > 1 && countWords(words) <= 2 // "Forget npm, we use pnpm"
+	if dismisses || framing().Find(words).Has("keeps") {
 		return false
 	}
 	odds := model.TargetOdds(e)
-	s.forgets, s.unsure, s.request = true, unsure, clause
+	s.forgets, s.unsure, s.clause = true, unsure, clause
 	s.meansItself = !unsure && odds[lasting.ThisMessage] == slices.Max(odds)
 	s.pointsBack = odds[lasting.LastMessage] - odds[lasting.Named]
 	return true
@@ -77,11 +79,14 @@ func (r *Reading) Unwanted(past Past) (u Unwanted) {
 	}
 	targets := r.Targets(past)
 	for i, chance := range Chances(targets, TargetWeights()) {
-		switch t := targets[i]; {
-		case asking.unsure && !GistOf(asking.fact).Repeats(GistOf(t.fact)):
+		t := targets[i]
+		if asking.unsure && !GistOf(asking.fact).Repeats(GistOf(t.fact)) {
+			continue
+		}
+		switch {
 		case chance >= clearIfPointedAt && t.IsLast && asking.pointsBack > 0 && !asking.unsure:
 			return Unwanted{Sentences: past.Previous().Sentences, WholeTurn: true, Request: []Sentence{asking}}
-		case chance >= clearIfNamed:
+		case chance >= clearIfNamed && !t.differs:
 			return Unwanted{Sentences: []Sentence{t.Sentence}, Request: request}
 		case chance >= possible:
 			u.Possibly = append(u.Possibly, t.Sentence)

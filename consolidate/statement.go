@@ -41,8 +41,8 @@ type weighing struct {
 	// meansItself is set if that is its own message. pointsBack are the log-odds that it is the last, and not one that it names.
 	meansItself bool
 	pointsBack  float32
-	// request is the clause of the quote that asks for that. What follows is a reason, and names other things.
-	request text.Span
+	// clause is the part of the quote that asks for that. What follows is a reason, and names other things.
+	clause text.Span
 }
 
 var readers = sync.Pool{New: func() any { return lasting.NewReader(32 << 10) }}

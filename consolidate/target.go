@@ -20,9 +20,11 @@ type Target struct {
 	IsLast bool
 	// Measures are what TargetWeights weigh, in the order of TargetMeasures.
 	Measures []float32
+	// differs is set if it has another number or day than the request.
+	differs bool
 }
 
-// TargetMeasures names them. Each counts in one way for the message just before, and in another for the rest.
+// TargetMeasures names them. Each has a weight, and a second one that is added for the message just before.
 var TargetMeasures = []string{
 	"bias", "points_back", "likeness", "clause_likeness", "word_likeness", "shared", "any_shared", "coverage", "names_shared", "names_lacking",
 	"lacking", "clause_lacking", "clause_coverage", "shared_with_reasons", "likeness_with_reasons", "lasting", "claim",
@@ -34,7 +36,7 @@ var TargetMeasures = []string{
 //go:embed targets.txt
 var targetWeights string
 
-// TargetWeights returns those for an earlier message, and then those for the last.
+// TargetWeights returns the first weights, and then the second.
 var TargetWeights = sync.OnceValue(func() []float32 {
 	weights := make([]float32, 2*len(TargetMeasures))
 	for line := range strings.Lines(targetWeights) {
@@ -80,10 +82,10 @@ func subjectOf(request []Sentence) subject {
 	if len(request) > 1 {
 		lead = request[0].quote + " "
 	}
-	named := unframed(lead + asking.quote[:asking.request.End])
+	named := unframed(lead + asking.quote[:asking.clause.End])
 	return subject{
 		text: named, named: change.OfSubject(named), pointsBack: asking.pointsBack,
-		clause: change.OfSubject(unframed(asking.request.Of(asking.quote))), withReasons: change.OfSubject(unframed(lead + asking.quote)),
+		clause: change.OfSubject(unframed(asking.clause.Of(asking.quote))), withReasons: change.OfSubject(unframed(lead + asking.quote)),
 	}
 }
 
@@ -101,18 +103,25 @@ func (s subject) targetOf(sentence Sentence, isLast bool) (t Target, fit float32
 	said := change.OfSubject(sentence.fact)
 	named, clause, all := change.Compare(s.named, said, false), change.Compare(s.clause, said, false), change.Compare(s.withReasons, said, false)
 	clauseLikeness := max(named.ClauseLikeness, named.Kept/2) // a rare name has no vector
-	measures := []float32{
-		1, min(max(s.pointsBack, -4), 4) / 4, 2 * named.Likeness, 2 * clauseLikeness, 2 * named.WordLikeness,
-		min(named.Shared, 3), flag(named.Shared > 0), named.Kept, flag(named.ValuesKept > 0), flag(named.ValuesGone > 0),
-		min(named.OldBesides, 4) / 2, min(clause.OldBesides, 3) / 2, clause.Kept, min(all.Shared-named.Shared, 2), 2 * all.Likeness,
-		min(max(sentence.Odds(), -4), 4) / 4, flag(sentence.mood == claims), flag(named.Kept > 0.9),
+	measures := map[string]float32{
+		"bias": 1, "points_back": bounded(s.pointsBack), "lasting": bounded(sentence.Odds()), "claim": flag(sentence.mood == claims),
+		"likeness": 2 * named.Likeness, "clause_likeness": 2 * clauseLikeness, "word_likeness": 2 * named.WordLikeness,
+		"shared": min(named.Shared, 3), "any_shared": flag(named.Shared > 0), "all_shared": flag(named.Kept > 0.9), "coverage": named.Kept,
+		"names_shared": flag(named.ValuesKept > 0), "names_lacking": flag(named.ValuesGone > 0), "lacking": min(named.OldBesides, 4) / 2,
+		"clause_lacking": min(clause.OldBesides, 3) / 2, "clause_coverage": clause.Kept,
+		"shared_with_reasons": min(all.Shared-named.Shared, 2), "likeness_with_reasons": 2 * all.Likeness,
 	}
-	t = Target{sentence, isLast, make([]float32, 2*len(measures))}
-	if copy(t.Measures, measures); isLast { // its weights are added to the others'
-		copy(t.Measures[len(measures):], measures)
+	t = Target{Sentence: sentence, IsLast: isLast, differs: named.Swap >= change.Number}
+	for _, counts := range []float32{1, flag(isLast)} {
+		for _, name := range TargetMeasures {
+			t.Measures = append(t.Measures, counts*measures[name])
+		}
 	}
 	return t, named.Shared/2 + named.Likeness
 }
+
+// bounded brings log-odds between -1 and 1.
+func bounded(odds float32) float32 { return min(max(odds, -4), 4) / 4 }
 
 func flag(holds bool) float32 {
 	if holds {
@@ -122,6 +131,7 @@ func flag(holds bool) float32 {
 }
 
 // targets returns one for each message of the user's that is like the subject, or came just before.
+// One that is retired counts too, or its successor would be taken for it.
 func (s subject) targets(r *Reading, previous []Sentence, past Past) (targets []Target) {
 	type fitted struct {
 		Target
@@ -129,7 +139,7 @@ func (s subject) targets(r *Reading, previous []Sentence, past Past) (targets []
 	}
 	var all []fitted
 	for _, sentence := range slices.Concat(previous, r.nearest(s.named.Vector(), past), r.similar(s.text, past)) {
-		if sentence.reading.IsUsers() && !sentence.forgets && sentence.IsProse() && past.Holds(sentence.Occurrence) {
+		if sentence.reading.IsUsers() && !sentence.forgets && sentence.IsProse() {
 			t, fit := s.targetOf(sentence, previous != nil && sentence.origin() == previous[0].origin())
 			all = append(all, fitted{t, fit})
 		}

@@ -107,7 +107,10 @@ func (s *search) rank(limit int) ([]*candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.addPreviousLikeness(read), s.addPartnerFeatures(read)); err != nil {
+	if err := s.addPreviousLikeness(read); err != nil {
+		return nil, err
+	}
+	if err := s.addPartnerFeatures(read); err != nil {
 		return nil, err
 	}
 	s.addTextFeatures(read)

@@ -51,23 +51,23 @@ func (l *shortlist) trim() {
 type window struct {
 	from   int
 	scores []float32
-	scored []uint64
+	marks  []uint64
 }
 
 func (w *window) moveTo(from, to int) {
-	for word, set := range w.scored {
+	for word, set := range w.marks {
 		if set != 0 {
 			clear(w.scores[word<<6 : min((word+1)<<6, len(w.scores))])
 		}
 	}
-	clear(w.scored)
+	clear(w.marks)
 	size, words := to-from, (to-from+63)/64
-	w.from, w.scores, w.scored = from, slices.Grow(w.scores[:0], size)[:size], slices.Grow(w.scored[:0], words)[:words]
+	w.from, w.scores, w.marks = from, slices.Grow(w.scores[:0], size)[:size], slices.Grow(w.marks[:0], words)[:words]
 }
 
 func (w *window) add(at int, score float32) {
 	w.scores[at] += score
-	w.scored[at>>6] |= 1 << (at & 63)
+	w.marks[at>>6] |= 1 << (at & 63)
 }
 
 // sweep returns the passages with the best BM25, helped by their neighbours and by being among the dated ones.
@@ -109,7 +109,7 @@ func (s *search) offerWindow(best *shortlist, w *window) {
 	}
 	var chunk index.Range
 	next := 0 // passages before this have been offered
-	for word, set := range w.scored {
+	for word, set := range w.marks {
 		for ; set != 0; set &= set - 1 {
 			at := word<<6 + bits.TrailingZeros64(set)
 			if w.scores[at]*mostGain < best.floor { // only a strong passage can lift itself or a neighbour onto the list

@@ -44,12 +44,15 @@ func (s *search) exchangeMargin(hit *Hit, c *candidate, part part, moment Moment
 		return -0.5
 	case moment == Opening:
 		return 0
-	case s.isAskedFor(hit, part) || part.whole && s.asks && s.cues.Has("way"):
-		return crowding
-	case !hit.Aged:
-		return 3 * crowding
 	}
-	return 5 * crowding
+	margin := 3.0
+	if s.isAskedFor(hit, part) || part.whole && s.asks && s.cues.Has("way") {
+		margin = 1
+	}
+	if hit.Aged {
+		margin += 2
+	}
+	return margin * crowding
 }
 
 // statementMargin is strict, since the surest of the user's words are in the brief already.

@@ -65,6 +65,12 @@ func MayChange(lower string) bool {
 	return w.mayChange()
 }
 
+// OwnsMistake reports whether a folded text says that what it corrects was never so.
+func OwnsMistake(lower string) bool {
+	cues := cueWords().Find(lower)
+	return cues.Has("explicit") && !cues.Has("now")
+}
+
 func (w *Wording) mayChange() bool {
 	return w.Cues.Has(wordsOfChange...) || w.Cues.Has("denies") && text.HasPhrase(w.lower, "but")
 }

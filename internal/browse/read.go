@@ -123,17 +123,15 @@ func Period(f *store.Filter, only recall.Only, w Window) (Page[Passage], error) 
 		}
 	})
 	slices.SortFunc(moments, earlierFirst)
+	var distinct []moment
 	seen := map[moment]bool{}
-	moments = slices.DeleteFunc(moments, func(m moment) bool {
-		if len(seen) > w.From+w.Limit { // nothing later is on the page
-			return true
+	for i := 0; i < len(moments) && len(distinct) <= w.From+w.Limit; i++ {
+		m := moments[i]
+		if words := (moment{day: m.day, clock: m.clock, sum: m.sum}); !seen[words] {
+			distinct, seen[words] = append(distinct, m), true
 		}
-		words := moment{day: m.day, clock: m.clock, sum: m.sum}
-		repeats := seen[words]
-		seen[words] = true
-		return repeats
-	})
-	wanted := PageOf(moments, w)
+	}
+	wanted := PageOf(distinct, w)
 	page := Page[Passage]{[]Passage{}, wanted.Next}
 	for _, next := range wanted.Items {
 		if p, ok := present(f, numbered(f, next.number)); ok {

@@ -106,8 +106,11 @@ func (f *finder) afterLabel(at text.Span) {
 	}
 	how, start := skipLink(f.s, l)
 	f.takePiped(l.Span)
-	inField := f.inValueField(l) // whatever else stands beside the label
-	if !f.takeValue(l, how, start) && !inField && !f.afterRemark(l) && !f.inColumn(l) {
+	took := f.takeValue(l, how, start)
+	if !took || how < said { // what merely stands beside a name is not all of its pair
+		took = f.inValueField(l) || took
+	}
+	if !took && !f.afterRemark(l) && !f.inColumn(l) {
 		f.takeNearby(l)
 		f.takeLoosePassword(l)
 	}

@@ -75,17 +75,26 @@ func (f *finder) inValueField(l label) bool {
 	if near := before[max(0, len(before)-longest/3):]; !strings.Contains(near, "name") && !strings.Contains(near, "key") {
 		return false
 	}
-	take := func(at int) bool {
+	// The pair ends with its object, or where the next is named. Only in braces may its value come first.
+	start, end := len(before), len(after)
+	if brace := strings.LastIndexAny(before, "{}"); brace >= 0 && before[brace] == '{' && !strings.Contains(before[brace:], "- ") {
+		start = brace
+	}
+	if next := strings.Index(strings.ReplaceAll(after, "</name", "</----"), "name"); next >= 0 {
+		end = next
+	}
+	pair, took := text.LowerASCII(f.s[from+start:l.End+end]), false
+	for at := 0; strings.Contains(pair[at:], "value"); {
+		at += strings.Index(pair[at:], "value") + len("value")
 		field := l // as if the label stood there
-		field.Span = text.Span{Start: at, End: at + len("value")}
-		how, start := skipLink(f.s, label{Span: field.Span})
-		return how >= colon && f.takeValue(field, how, start)
+		field.Span = text.Span{Start: from + start + at - len("value"), End: from + start + at}
+		if how, value := skipLink(f.s, label{Span: field.Span}); how >= colon && f.takeValue(field, how, value) {
+			if took = true; field.Start > l.Start {
+				break
+			}
+		}
 	}
-	if at := strings.LastIndex(before, "value"); at >= 0 && strings.Contains(before[:at], "{") && !strings.ContainsAny(before[at:], "{}") {
-		return take(from + at) // it comes first in this object
-	}
-	at := strings.Index(after, "value")
-	return at >= 0 && strings.Count(after[:at], "name") <= strings.Count(after[:at], "</name") && take(l.End+at)
+	return took
 }
 
 // takeCookies takes the random values of a Cookie header.

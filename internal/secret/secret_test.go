@@ -28,6 +28,9 @@ func TestSecretsAreMaskedInAnySyntax(t *testing.T) {
 		"Password:\n%", "- name: DB_PASSWORD\n  value: %", "client-key-data: %%", "curl -u admin:% localhost", "账号密码：admin / %",
 		"密码（测试环境）：%", "% is the password", "mysql -uroot -p% shop", "deploy --token %",
 		`{"name":"DB_PASSWORD","value":"%"}`, "{\n  \"key\": \"SMTP_PASSWORD\",\n  \"value\": \"%\"\n}", `{"value":"%","name":"DB_PASSWORD"}`,
+		"resources: {}\nenv:\n- name: HOST\n  value: localhost\n- name: DB_PASSWORD\n  value: %", `{"name":"bob","password":"%","value":"premium"}`,
+		`{"valueType":"string","name":"DB_PASSWORD","value":"%"}`, `{"name":"DB_PASSWORD","valueType":"string","value":"%"}`,
+		`[{"name":"HOST","value":"localhost"},{"name":"DB_PASSWORD","value":"%"},{"name":"MODE","value":"premium"}]`,
 		`{"ParameterKey":"DBPassword","ParameterValue":"%"}`, `['name' => 'DB_PASSWORD', 'value' => '%']`,
 		`{"Name":"DB_PASSWORD","Type":"SecureString","Value":"%"}`, `{\"name\":\"DB_PASSWORD\",\"value\":\"%\"}`,
 	} {

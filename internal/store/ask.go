@@ -24,7 +24,10 @@ func (f *Filter) Search(query string, options recall.Options) ([]recall.Hit, err
 	if err != nil {
 		return nil, err
 	}
-	return recall.Surround(f.Index, query, f.withFormer(query, hits), f.complete(options, f))
+	if options.Only == (recall.Only{}) {
+		hits = f.withFormer(query, hits)
+	}
+	return recall.Surround(f.Index, query, hits[:min(len(hits), options.Limit)], f.complete(options, f))
 }
 
 func (f *Filter) complete(o recall.Options, filter recall.Filter) recall.Options {

@@ -10,10 +10,8 @@ import (
 
 // takeRequest forgets what a prompt asks to have forgotten, with the request and the replies to what it names.
 func (d *Draft) takeRequest(unwanted consolidate.Unwanted) {
-	for i := 0; d.timing == Live && i < len(unwanted.Possibly); i++ {
-		if row, _ := d.RowFor(unwanted.Possibly[i]); row != nil {
-			d.MayForget = append(d.MayForget, row.ID)
-		}
+	if d.timing == Live {
+		d.noteMayForget(unwanted.Possibly)
 	}
 	var first *archive.Record
 	sentences, pasted := unwanted.Sentences, []string(nil)
@@ -36,11 +34,19 @@ func (d *Draft) takeRequest(unwanted consolidate.Unwanted) {
 			d.forgetAsAsked(&same.Record, same.Occurrences())
 		}
 		d.forgetAsAsked(row, occurrences)
-		pasted = nil
+		pasted = nil // one event carries them
 	}
 	for _, s := range unwanted.Request {
 		if row, _ := d.RowFor(s); row != nil && first != nil {
 			d.forgetRequest(row, first)
+		}
+	}
+}
+
+func (d *Draft) noteMayForget(sentences []consolidate.Sentence) {
+	for _, s := range sentences {
+		if row, _ := d.RowFor(s); row != nil {
+			d.MayForget = append(d.MayForget, row.ID)
 		}
 	}
 }

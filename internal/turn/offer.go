@@ -81,7 +81,8 @@ func offersOf(hit recall.Hit, label string) (offers []offer) {
 
 func offerOf(hit recall.Hit, label string) offer {
 	item := protocol.Item{ID: hit.ShownID(), Text: hit.Text, Conflicts: hit.Conflicts, Meant: hit.Meant, Ended: hit.Ended, Follows: hit.Follows}
-	if item.More, item.Verify = hit.More, hit.Aged; hit.Under != "" {
+	item.More, item.Verify = hit.More, hit.Aged
+	if hit.Under != "" {
 		item.Text = hit.Under + "\n" + hit.Text
 	}
 	o := offer{Item: item, passage: &hit.Passage, ids: []string{hit.ID}, why: AsAnswer}
