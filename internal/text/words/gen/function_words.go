@@ -1,6 +1,7 @@
 package main
 
 import (
+	_ "embed"
 	"encoding/json"
 	"log"
 	"os/exec"
@@ -10,6 +11,9 @@ import (
 	"memfs/internal/text"
 )
 
+//go:embed function_words.txt
+var ownFunctionWords string
+
 func functionWords() (lines []string) {
 	const script = `set -e; cd "$(mktemp -d)"; npm install --silent --ignore-scripts stopword@3.1.5
 node -e 'console.log(JSON.stringify(require("stopword")))'; rm -r "$PWD"`
@@ -17,6 +21,11 @@ node -e 'console.log(JSON.stringify(require("stopword")))'; rm -r "$PWD"`
 	var lists map[string][]string
 	if err != nil || json.Unmarshal(out, &lists) != nil {
 		log.Fatal("cannot read npm's stopword: ", err)
+	}
+	for line := range strings.Lines(ownFunctionWords) {
+		if language, more, isList := strings.Cut(line, ": "); isList {
+			lists[language] = append(lists[language], strings.Fields(more)...)
+		}
 	}
 	languages := map[string][]string{}
 	for _, language := range strings.Fields("deu fra spa ita por nld swe dan nob pol ces rus ukr ell tur jpn kor ara heb") {
