@@ -100,7 +100,6 @@ func (f *Filter) hasRecord(p *archive.Passage) bool {
 
 // distinct gives each fact one slot, and puts the user's words before the assistant's.
 func distinct(hits []recall.Hit, slots int) []recall.Hit {
-	const mostOutcomes = 2 // a third misleads more often than it helps
 	if len(hits) < 2 {
 		return hits
 	}
@@ -126,7 +125,7 @@ func distinct(hits []recall.Hit, slots int) []recall.Hit {
 			own = append(own, next)
 		}
 	}
-	replies = replies[:min(len(replies), mostOutcomes)]
+	replies = replies[:min(len(replies), max(slots-1, 1))] // one in the last slot misleads more often than it helps
 	// The user's words come first, but do not take the place of an outcome that is surer than they are.
 	for len(own) > 0 && len(replies) > 0 && len(own) >= slots && own[len(own)-1].Gate < replies[0].Gate {
 		own = own[:len(own)-1]
