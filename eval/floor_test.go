@@ -49,7 +49,7 @@ func TestRecallKeepsItsFloor(t *testing.T) {
 		}
 		f.Close()
 	}
-	for kind, floor := range map[string]int{"direct": 92, "partial": 76, "reworded": 55, "task": 30, "quiet": 82} {
+	for kind, floor := range map[string]int{"direct": 92, "partial": 76, "reworded": 55, "task": 30, "quiet": 85} {
 		if share := right[kind]; share.whole == 0 || 100*share.part < floor*share.whole {
 			t.Errorf("%s: %v, below %d%%", kind, share, floor)
 		}
