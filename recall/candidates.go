@@ -23,7 +23,7 @@ func (set termSet) count() int     { return bits.OnesCount64(uint64(set)) }
 // candidates returns the passages with the best BM25, helped by their neighbours and date, in the order of their numbers.
 func (s *search) candidates(count int) ([]*candidate, error) {
 	var dated []index.Posting
-	err := s.weighTerms()
+	err := s.weighTerms(postingBudget)
 	if err == nil {
 		dated, err = s.datedPassages()
 	}
@@ -43,6 +43,12 @@ func (s *search) candidates(count int) ([]*candidate, error) {
 }
 
 func (s *search) allows(number int) bool { return s.allowed == nil || s.allowed[number] }
+
+// mayOffer reports whether a passage can be a candidate, as far as its sketch tells.
+func (s *search) mayOffer(number int) bool {
+	sketch := s.sketches[number]
+	return s.allows(number) && s.maySee(sketch) && (s.ToolOutput || !sketch.FromTool())
+}
 
 func (s *search) maySee(sketch index.Sketch) bool {
 	return s.AllProjects || sketch.MayBelongTo(0) || slices.ContainsFunc(s.scopes, sketch.MayBelongTo)

@@ -168,24 +168,6 @@ func Search(ix *index.Index, query string, options Options) ([]Hit, error) {
 	return hits, err
 }
 
-// Similar returns the passages that share most with a text, equal ones included, in no order and with no ranking model.
-func Similar(ix *index.Index, to string, options Options) ([]archive.Passage, error) {
-	s := newSearch(ix, to, options)
-	s.dates, s.terms = nil, slices.DeleteFunc(s.terms, func(t term) bool { return t.class == inner || t.class == straddling })
-	s.alone, s.WordsAlone = true, true
-	if err := s.weighTerms(); err != nil {
-		return nil, err
-	}
-	candidates, err := s.candidates(options.Limit)
-	var passages []archive.Passage
-	for _, c := range candidates {
-		if p, err := ix.Read(c.number, c.doc); err == nil { // one that has moved is noted by the index
-			passages = append(passages, p)
-		}
-	}
-	return passages, err
-}
-
 // related rules out a note that was a candidate only for standing next to a match, or for a date in another year.
 // A turn of a conversation may well answer without repeating a word.
 func (s *search) related(c *candidate) bool {

@@ -22,8 +22,6 @@ const (
 	wordsPerPassage = 25
 	// postingBudget bounds the work of a question: in a huge archive its commonest terms only count once the text is read.
 	postingBudget = 120_000
-	// similarBudget is that of a search for one statement's likes, of which a long job makes thousands.
-	similarBudget = 15_000
 	// candidateCount passages are scored from the index.
 	candidateCount = 120
 )
@@ -41,8 +39,6 @@ type search struct {
 	scopes   []uint32
 	// allowed is what Only lets through.
 	allowed []bool
-	// alone scores each passage on its own words, without help from neighbours or stand-ins.
-	alone bool
 	// unasked is set for recall, which shows an exchange by its outcome. A search shows what it finds.
 	unasked    bool
 	madeReader *reader
@@ -123,7 +119,7 @@ func (s *search) rank(limit int) ([]*candidate, error) {
 	return oneEachRow(read), nil
 }
 
-func (s *search) weighTerms() (err error) {
+func (s *search) weighTerms(budget int) (err error) {
 	stats := s.ix.Stats()
 	lists, byCount := make([]index.List, len(s.terms)), make([]int, len(s.terms))
 	s.weight, s.counts, s.postings = make([]float32, len(s.terms)), make([]int, len(s.terms)), make([][]index.Posting, len(s.terms))
@@ -153,10 +149,7 @@ func (s *search) weighTerms() (err error) {
 	slices.SortStableFunc(byCount, func(a, b int) int {
 		return cmp.Compare(float32(s.counts[a])/importance[s.terms[a].class], float32(s.counts[b])/importance[s.terms[b].class])
 	})
-	spent, budget := 0, postingBudget
-	if s.alone {
-		budget = similarBudget
-	}
+	spent := 0
 	s.listed = s.substituted
 	for _, i := range byCount {
 		if lists[i].Count == 0 || spent > 0 && spent+s.counts[i] > budget {

@@ -103,10 +103,7 @@ func (s *search) addScores(w *window, postings []index.Posting, weight float32) 
 }
 
 func (s *search) offerWindow(best *shortlist, w *window) {
-	reach, mostGain := 2, float32(1+fromPrevious+fromNext+2*fromSecond)
-	if s.alone {
-		reach, mostGain = 0, 1
-	}
+	const helped, mostGain = 2, 1 + fromPrevious + fromNext + 2*fromSecond
 	var chunk index.Range
 	next := 0 // passages before this have been offered
 	for word, set := range w.marks {
@@ -120,13 +117,9 @@ func (s *search) offerWindow(best *shortlist, w *window) {
 				chunk = s.ix.RangeOf(strong)
 			}
 			scores, sketches := w.scores[chunk.Start-w.from:chunk.End-w.from], s.sketches[chunk.Start:chunk.End]
-			for next = max(next, strong-reach, chunk.Start); next < min(strong+reach+1, chunk.End); next++ {
+			for next = max(next, strong-helped, chunk.Start); next < min(strong+helped+1, chunk.End); next++ {
 				i := next - chunk.Start
-				total := scores[i]
-				if !s.alone {
-					total = withNeighbours(scores, sketches, i)
-				}
-				if total >= best.floor && s.allows(next) && s.maySee(sketches[i]) && (s.ToolOutput || !sketches[i].FromTool()) {
+				if total := withNeighbours(scores, sketches, i); total >= best.floor && s.mayOffer(next) {
 					best.offer(scored{total, int32(next), chunk.Order})
 				}
 			}
