@@ -53,11 +53,7 @@ func PastDay(question string, today dates.Day) dates.Day {
 	if len(question) > longestAboutPeriod {
 		return 0
 	}
-	named := dates.Find(text.Fold(question), today)
-	if len(named) != 1 || named[0].To >= today {
-		return 0
-	}
-	return named[0].To
+	return dates.LastDayAsked(text.Fold(question), today)
 }
 
 // A Period is some days, and a spread of what they hold.

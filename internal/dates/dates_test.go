@@ -32,6 +32,18 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestLastDayAsked(t *testing.T) {
+	for question, want := range map[string]string{
+		"my rent in April": "2027-04-30", "四月的房租": "2027-04-30", "my rent before April": "2027-03-31", "四月之前的房租": "2027-03-31",
+		"my rent before June": "2027-05-31", "my rent in April, after tax": "2027-04-30", "搬家之后四月的房租": "2027-04-30",
+		"since April, what is my rent": "", "my rent after the 4th of May": "", "四月以来的房租": "", "从四月起房租多少": "", "my rent in June": "",
+	} {
+		if got := LastDayAsked(text.Fold(question), wednesday).String(); got != want {
+			t.Errorf("%s: got %q, want %q", question, got, want)
+		}
+	}
+}
+
 func TestADateWithNoYearMatchesEveryYear(t *testing.T) {
 	march := Find("in march", wednesday)[0]
 	for day, want := range map[Day]int{Date(2019, 3, 31): 0, Date(2024, 4, 2): 2, Date(2030, 2, 28): -1} {

@@ -60,6 +60,29 @@ func End(folded string, said Day) (end Day) {
 	return end
 }
 
+// LastDayAsked returns the last day of the one period that a folded question is about, if that is over, or else 0.
+func LastDayAsked(folded string, today Day) Day {
+	named := Find(folded, today)
+	if len(named) != 1 {
+		return 0
+	}
+	m, last := named[0], named[0].To
+	for _, cue := range timeWords().Find(folded) {
+		// English puts such a word before its date, and Chinese after it.
+		isBeside := max(m.Start-cue.End, cue.Start-m.End) <= len(" the ") && (cue.End <= m.Start) != text.HasCJK(cue.Of(folded))
+		if cue.Is("after") && isBeside {
+			return 0
+		}
+		if cue.Is("before") && isBeside {
+			last = m.From - 1
+		}
+	}
+	if last >= today {
+		return 0
+	}
+	return last
+}
+
 // Resolve says which days the relative dates of a statement were: "tomorrow = 2027-03-11".
 func Resolve(statement string, said Day) (resolved []string) {
 	const most = 3
