@@ -22,7 +22,7 @@ func (s *Sentence) weighForgetting(e lasting.Evidence) bool {
 	if dismisses || framing().Find(words).Has("keeps") {
 		return false
 	}
-	odds := model.TargetOdds(e)
+	odds := model.PointerOdds(e)
 	s.forgets, s.unsure, s.clause = true, unsure, clause
 	s.meansItself = !unsure && odds[lasting.ThisMessage] == slices.Max(odds)
 	s.pointsBack = odds[lasting.LastMessage] - odds[lasting.Named]
@@ -40,8 +40,9 @@ func (r *Reading) request() []Sentence {
 }
 
 // Targets returns the earlier messages that a weighed prompt may ask to have forgotten.
-func (r *Reading) Targets(past Past) []Target {
-	request := r.request()
+func (r *Reading) Targets(past Past) []Target { return r.targetsOf(r.request(), past) }
+
+func (r *Reading) targetsOf(request []Sentence, past Past) []Target {
 	if request == nil || request[len(request)-1].meansItself {
 		return nil
 	}
@@ -77,7 +78,7 @@ func (r *Reading) Unwanted(past Past) (u Unwanted) {
 	if asking.meansItself {
 		return Unwanted{Sentences: r.Sentences, WholeTurn: true}
 	}
-	targets := r.Targets(past)
+	targets := r.targetsOf(request, past)
 	for i, chance := range Chances(targets, TargetWeights()) {
 		t := targets[i]
 		if asking.unsure && !GistOf(asking.fact).Repeats(GistOf(t.fact)) {

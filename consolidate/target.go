@@ -104,31 +104,30 @@ func (s subject) targetOf(sentence Sentence, isLast bool) (t Target, fit float32
 	named, clause, all := change.Compare(s.named, said, false), change.Compare(s.clause, said, false), change.Compare(s.withReasons, said, false)
 	clauseLikeness := max(named.ClauseLikeness, named.Kept/2) // a rare name has no vector
 	measures := map[string]float32{
-		"bias": 1, "points_back": bounded(s.pointsBack), "lasting": bounded(sentence.Odds()), "claim": flag(sentence.mood == claims),
+		"bias": 1, "points_back": bounded(s.pointsBack), "lasting": bounded(sentence.Odds()),
 		"likeness": 2 * named.Likeness, "clause_likeness": 2 * clauseLikeness, "word_likeness": 2 * named.WordLikeness,
-		"shared": min(named.Shared, 3), "any_shared": flag(named.Shared > 0), "all_shared": flag(named.Kept > 0.9), "coverage": named.Kept,
-		"names_shared": flag(named.ValuesKept > 0), "names_lacking": flag(named.ValuesGone > 0), "lacking": min(named.OldBesides, 4) / 2,
+		"shared": min(named.Shared, 3), "coverage": named.Kept, "lacking": min(named.OldBesides, 4) / 2,
 		"clause_lacking": min(clause.OldBesides, 3) / 2, "clause_coverage": clause.Kept,
 		"shared_with_reasons": min(all.Shared-named.Shared, 2), "likeness_with_reasons": 2 * all.Likeness,
 	}
-	t = Target{Sentence: sentence, IsLast: isLast, differs: named.Swap >= change.Number}
-	for _, counts := range []float32{1, flag(isLast)} {
-		for _, name := range TargetMeasures {
-			t.Measures = append(t.Measures, counts*measures[name])
+	holds := map[string]bool{
+		"claim": sentence.mood == claims, "any_shared": named.Shared > 0, "all_shared": named.Kept > 0.9,
+		"names_shared": named.ValuesKept > 0, "names_lacking": named.ValuesGone > 0,
+	}
+	t = Target{Sentence: sentence, IsLast: isLast, differs: named.Swap >= change.Number, Measures: make([]float32, 2*len(TargetMeasures))}
+	for i, name := range TargetMeasures {
+		if t.Measures[i] = measures[name]; holds[name] {
+			t.Measures[i] = 1
 		}
+	}
+	if isLast {
+		copy(t.Measures[len(TargetMeasures):], t.Measures)
 	}
 	return t, named.Shared/2 + named.Likeness
 }
 
 // bounded brings log-odds between -1 and 1.
 func bounded(odds float32) float32 { return min(max(odds, -4), 4) / 4 }
-
-func flag(holds bool) float32 {
-	if holds {
-		return 1
-	}
-	return 0
-}
 
 // targets returns one for each message of the user's that is like the subject, or came just before.
 // One that is retired counts too, or its successor would be taken for it.

@@ -86,7 +86,7 @@ func (f *lastingFit) learnChoice(first lasting.Head, choices []string, right str
 	}
 }
 
-var forgetTargets = []string{lasting.LastMessage: "last", lasting.ThisMessage: "this", lasting.Named: "named"}
+var pointerLabels = []string{lasting.LastMessage: "last", lasting.ThisMessage: "this", lasting.Named: "named"}
 
 // learnForgetting gives the label to the clause that is likeliest to ask for it. The stories do not say which of their
 // passing messages do.
@@ -111,8 +111,8 @@ func (f *lastingFit) learnForgetting(m message) {
 		f.step(lasting.ClauseForgets, clause, slope)
 		f.step(lasting.WholeForgets, whole, slope/2) // or the clause would not learn which it is
 	}
-	if clause != nil && slices.Contains(forgetTargets, m.forgets) {
-		f.learnChoice(lasting.FirstTarget, forgetTargets, m.forgets, whole)
+	if clause != nil && slices.Contains(pointerLabels, m.forgets) {
+		f.learnChoice(lasting.FirstPointer, pointerLabels, m.forgets, whole)
 	}
 }
 

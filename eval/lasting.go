@@ -73,7 +73,7 @@ func loadMessages(stories []story, prompts []prompt) (all []message) {
 		if c.Forgets == len(c.Said)-1 {
 			target = lasting.LastMessage
 		}
-		all = append(all, message{set: "forget", fold: i % folds, text: c.Request, forgets: forgetTargets[target], weight: 0.05})
+		all = append(all, message{set: "forget", fold: i % folds, text: c.Request, forgets: pointerLabels[target], weight: 0.05})
 	}
 	all = append(all, statementsInPairs(all)...)
 	// A statement lasts by itself too.

@@ -23,21 +23,21 @@ const (
 	IsPersonal
 	WholeForgets
 	ClauseForgets
-	// FirstTarget and FirstType are followed by one for each other Target and each other of Types.
-	FirstTarget
-	FirstType = FirstTarget + Head(Targets)
+	// FirstPointer and FirstType are followed by one for each other Pointer and each other of Types.
+	FirstPointer
+	FirstType = FirstPointer + Head(Pointers)
 	Heads     = FirstType + Head(len(Types))
 )
 
-// A Target is what a request to forget is about.
-type Target int
+// A Pointer is how a request to forget says which message it means.
+type Pointer int
 
-// The targets.
+// The pointers.
 const (
-	LastMessage Target = iota
+	LastMessage Pointer = iota
 	ThisMessage
 	Named
-	Targets
+	Pointers
 )
 
 // Types are those that a statement can get.
@@ -88,8 +88,10 @@ func (m Model) forgetting(e Evidence) []float32 {
 	return scores
 }
 
-// TargetOdds returns, for each Target, the log-odds that such a request is about it.
-func (m Model) TargetOdds(e Evidence) []float32 { return m.scores(FirstTarget, int(Targets), e.Whole) }
+// PointerOdds returns, for each Pointer, the log-odds that such a request uses it.
+func (m Model) PointerOdds(e Evidence) []float32 {
+	return m.scores(FirstPointer, int(Pointers), e.Whole)
+}
 
 // Personal returns the log-odds that it is about the user, and so holds in every project.
 func (m Model) Personal(e Evidence) float32 { return m.score(IsPersonal, e.Whole) }

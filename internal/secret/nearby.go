@@ -68,26 +68,13 @@ func (f *finder) afterName(l label) bool {
 }
 
 // inValueField takes the value of a pair whose name is a label, as Kubernetes and many others write them.
-func (f *finder) inValueField(l label) bool {
-	const longest = 100
-	from := max(0, l.Start-longest)
-	before, after := text.LowerASCII(f.s[from:l.Start]), text.LowerASCII(text.Cut(f.s[l.End:], longest))
-	if near := before[max(0, len(before)-longest/3):]; !strings.Contains(near, "name") && !strings.Contains(near, "key") {
-		return false
-	}
-	// The pair ends with its object, or where the next is named. Only in braces may its value come first.
-	start, end := len(before), len(after)
-	if brace := strings.LastIndexAny(before, "{}"); brace >= 0 && before[brace] == '{' && !strings.Contains(before[brace:], "- ") {
-		start = brace
-	}
-	if next := strings.Index(strings.ReplaceAll(after, "</name", "</----"), "name"); next >= 0 {
-		end = next
-	}
-	pair, took := text.LowerASCII(f.s[from+start:l.End+end]), false
+func (f *finder) inValueField(l label) (took bool) {
+	span := f.pairAround(l)
+	pair := text.LowerASCII(span.Of(f.s))
 	for at := 0; strings.Contains(pair[at:], "value"); {
 		at += strings.Index(pair[at:], "value") + len("value")
 		field := l // as if the label stood there
-		field.Span = text.Span{Start: from + start + at - len("value"), End: from + start + at}
+		field.Span = text.Span{Start: span.Start + at - len("value"), End: span.Start + at}
 		if how, value := skipLink(f.s, label{Span: field.Span}); how >= colon && f.takeValue(field, how, value) {
 			if took = true; field.Start > l.Start {
 				break
@@ -95,6 +82,25 @@ func (f *finder) inValueField(l label) bool {
 		}
 	}
 	return took
+}
+
+// pairAround returns where the value may be if a label is a pair's name, and else nothing.
+// The pair ends where the next is named. Only in braces may its value come first.
+func (f *finder) pairAround(l label) text.Span {
+	const longest = 100
+	from := max(0, l.Start-longest)
+	before, after := text.LowerASCII(f.s[from:l.Start]), text.LowerASCII(text.Cut(f.s[l.End:], longest))
+	if near := before[max(0, len(before)-longest/3):]; !strings.Contains(near, "name") && !strings.Contains(near, "key") {
+		return text.Span{}
+	}
+	pair := text.Span{Start: l.Start, End: l.End + len(after)}
+	if brace := strings.LastIndexAny(before, "{}"); brace >= 0 && before[brace] == '{' && !strings.Contains(before[brace:], "- ") {
+		pair.Start = from + brace
+	}
+	if next := strings.Index(strings.ReplaceAll(after, "</name", "</----"), "name"); next >= 0 {
+		pair.End = l.End + next
+	}
+	return pair
 }
 
 // takeCookies takes the random values of a Cookie header.

@@ -202,8 +202,9 @@ func (f *Filter) Show(p archive.Passage) (recall.Hit, bool) {
 }
 
 // ShowRecord returns a record by itself, if it holds and may be seen.
-func (f *Filter) ShowRecord(id string) (recall.Hit, bool) {
-	state := f.State(id)
+func (f *Filter) ShowRecord(id string) (recall.Hit, bool) { return f.showState(f.State(id)) }
+
+func (f *Filter) showState(state consolidate.State) (recall.Hit, bool) {
 	if state.Status != consolidate.Active || !f.Sees(state.Project) {
 		return recall.Hit{}, false
 	}

@@ -41,10 +41,9 @@ func (f *Filter) withFormer(question string, hits []recall.Hit) (all []recall.Hi
 			if changed <= day || change.OwnsMistake(text.Fold(f.State(events[i].By).Quote)) {
 				continue
 			}
-			wasSaid := slices.ContainsFunc(then.State(events[i].Record).Rows, func(r *archive.Record) bool {
-				return dates.ParseStamp(r.EventTime).Day <= day
-			})
-			if former, shown := then.ShowRecord(events[i].Record); shown && wasSaid {
+			state := then.State(events[i].Record)
+			wasSaid := slices.ContainsFunc(state.Rows, func(r *archive.Record) bool { return dates.ParseStamp(r.EventTime).Day <= day })
+			if former, shown := then.showState(state); shown && wasSaid {
 				former.Score, former.Ended = hit.Score, changed.String()
 				all = withNew(all, former)
 			} else {
