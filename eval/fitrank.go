@@ -29,7 +29,7 @@ func setShare(set string) float32 {
 		return 0.25
 	case "techtalk":
 		return 0.4
-	case "cmrc2018-sent":
+	case "cmrc2018-sent", "lifebench-zh":
 		return 1.4
 	}
 	return 1

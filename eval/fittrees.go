@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	treeCount, treeRate = 700, 0.08
+	treeCount, treeRate = 700, 0.12
 	// smoothing keeps a leaf with little evidence near zero.
 	smoothing = 30
 	bins      = 24

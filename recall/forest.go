@@ -6,7 +6,7 @@ import (
 )
 
 // TreeDepth is how many questions a tree asks. It asks the same ones on every path, so it is a small table.
-const TreeDepth = 4
+const TreeDepth = 6
 
 // A Tree compares TreeDepth features with their thresholds. Bit i of the leaf's number is set if feature i is above.
 type Tree struct {
