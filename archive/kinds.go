@@ -67,8 +67,7 @@ func IsDiary(name string) bool {
 	}
 	name = strings.TrimSuffix(name, path.Ext(name))
 	base := path.Base(name)
-	startsWithDigit := base[0] >= '0' && base[0] <= '9'
-	return startsWithDigit && (dates.ReadTitle(base, 0).OnlyDate() || dates.ReadTitle(name, 0).OnlyDate())
+	return startsWithDigit(base) && (dates.ReadTitle(base, 0).OnlyDate() || dates.ReadTitle(name, 0).OnlyDate())
 }
 
 // HasEntries reports whether a note is a series of entries, to which any machine may add.

@@ -52,7 +52,9 @@ func isDateLine(line string, within dates.Day) bool {
 
 // leadingDate returns the date with which a line starts, as in "2027-03-04 21:55 | Fixed the printer".
 func leadingDate(line string) dates.Stamp {
-	if line = strings.TrimLeft(line, "|*[（( "); line == "" || line[0] < '0' || line[0] > '9' {
+	line = strings.TrimLeft(line, "|*[（( ")
+	_, afterMonth, _ := strings.Cut(text.Cut(line, len("September 5")), " ")
+	if !startsWithDigit(line) && !startsWithDigit(afterMonth) { // which spares most lines the parser
 		return dates.Stamp{}
 	}
 	if title := dates.ReadTitle(text.Cut(line, longestDateLine), 0); title.Leads {
@@ -60,3 +62,5 @@ func leadingDate(line string) dates.Stamp {
 	}
 	return dates.Stamp{}
 }
+
+func startsWithDigit(s string) bool { return s != "" && text.IsDigit(s[0]) }

@@ -17,7 +17,7 @@ import (
 )
 
 // version changes with the layout, and with anything that makes the same file give other passages or terms.
-const version = 8
+const version = 9
 
 const manifestName = "manifest"
 
