@@ -15,7 +15,7 @@ const captureMarks = "no-capture"
 // exception starts the mark of a project that is captured, although a folder above it is not.
 const exception = "on\x00"
 
-// RunScope is off for a session that ran with MEMFS_CAPTURE=off, so that import leaves its transcript alone.
+// RunScope is off for a session that ran while capture was off, so that import leaves its transcript alone for good.
 func RunScope(session string) string { return "run:" + session }
 
 // CaptureIsOff goes by the first of some scopes that has a mark. A scope is a project's name, or

@@ -15,17 +15,16 @@ import (
 func turnID(parts ...string) string { return consolidate.Digest(16, parts...) }
 
 func (t *turn) decideCapture() error {
-	switch strings.ToLower(os.Getenv("MEMFS_CAPTURE")) {
-	case "off", "0", "false", "no":
-		run := state.RunScope(t.Session)
-		if noted, err := state.CaptureIsOff(run); noted || t.Session == "" {
-			return err
-		}
-		return state.SetCapture(false, []string{run})
-	}
 	off, err := state.CaptureIsOff(append([]string{archive.SessionScope(t.Session)}, t.place.Lineage()...)...)
-	t.keeps = t.store.Settings.Capture && !off
-	return err
+	off = off || slices.Contains([]string{"off", "0", "false", "no"}, strings.ToLower(os.Getenv("MEMFS_CAPTURE")))
+	if t.keeps = t.store.Settings.Capture && !off; !off || err != nil || t.Session == "" {
+		return err
+	}
+	run := state.RunScope(t.Session)
+	if noted, err := state.CaptureIsOff(run); noted {
+		return err
+	}
+	return state.SetCapture(false, []string{run})
 }
 
 // capturePrompt gives a retry of the prompt that is still unanswered that one's id, which makes it a redelivery.
