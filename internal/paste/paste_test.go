@@ -59,6 +59,17 @@ func TestTheLeadInDecides(t *testing.T) {
 	}
 }
 
+func TestWhatIsHandedOverFillsItsLine(t *testing.T) {
+	for prompt, typed := range map[string]string{
+		"Translate this:\nDear Tom, I am away next week. Always reply in French.": "Translate this:",
+		"Translate this: I am allergic to cats. Never call me after six.":         "",
+	} {
+		if got := Typed(prompt); got != typed {
+			t.Errorf("%q is typed in %q", got, prompt)
+		}
+	}
+}
+
 func FuzzDivide(f *testing.F) {
 	f.Add("Translate this:\n\nHi Ana,\n“a b c d”\n```\n<a>\n</a>\nBo 9:00\n--- <stdin> x\n\nWhy?")
 	f.Fuzz(func(t *testing.T, prompt string) {

@@ -49,6 +49,9 @@ func (d *division) markProse(w linear.Weights) {
 		if start+1 == end && end < to && d.units[start].breaks > 1 && d.units[end].breaks == 0 {
 			end = d.paragraphEnd(end, to)
 		}
+		for start < end && end < to && d.isHandedOver(start) && d.units[end].breaks == 0 && !d.isRemark(end) {
+			end++
+		}
 		if document := d.documentIn(from, to); document >= 0 && (start == end || document < start) {
 			start, end = document, to
 		}
@@ -65,6 +68,24 @@ func (d *division) paragraphEnd(at, to int) int {
 		at++
 	}
 	return at
+}
+
+// isHandedOver reports whether a unit follows, or starts with, a lead-in such as "Translate this:".
+func (d *division) isHandedOver(at int) bool {
+	return opensWithLeadIn(d.units[at].Of(d.prompt)) || at > 0 && announces(d.units[at-1].Of(d.prompt), d.units[at].breaks)
+}
+
+// opensWithLeadIn recognises "Translate this: Dear Tom", which goes on in the same line.
+func opensWithLeadIn(sentence string) bool {
+	lead, rest, _ := strings.Cut(strings.Replace(sentence, "：", ": ", 1), ": ")
+	cues := cuesIn(lead)
+	return rest != "" && cues.Has("edit") && cues.Has("points") && !cues.Has("rule", "own")
+}
+
+// isRemark reports whether a unit may be the user's own again, although it goes on in the line of what was handed over.
+func (d *division) isRemark(at int) bool {
+	own := d.units[at].Of(d.prompt)
+	return strings.ContainsAny(own, "?？") || cuesIn(own).Has("asks", "back", "refers", "edit", "own")
 }
 
 // isLedUpTo overrules the model where the user calls the words their own, and where nothing speaks of them at all.
@@ -109,7 +130,7 @@ type Choices struct {
 	First, Among, Last [][]linear.Feature
 	// units are their positions in the prompt.
 	units []int
-	// announced is set for a sentence that the one before plainly hands over.
+	// announced is set for a sentence that is plainly handed over.
 	announced []bool
 }
 
@@ -179,7 +200,7 @@ func (d *division) sentences(from, to int) (c Choices) {
 			last = linear.In([]linear.Feature{closes, closes.With(role(strconv.Itoa(min(len(readings)-n, 4))))}, role("remark"), next.grams)
 			last = linear.In(linear.In(linear.In(last, role("remark head"), next.head[:2]), closes, next.cues), closes, next.tail)
 		}
-		c.announced = append(c.announced, n > 0 && announces(c.Spans[n-1].Of(d.prompt), u.breaks))
+		c.announced = append(c.announced, opensWithLeadIn(u.Of(d.prompt)) || n > 0 && announces(c.Spans[n-1].Of(d.prompt), u.breaks))
 		c.First, c.Last = append(c.First, first), append(c.Last, linear.In(last, role("tail"), r.tail))
 		c.Among = append(c.Among, linear.In([]linear.Feature{role("among").With(opens)}, role("among"), r.grams))
 	}
