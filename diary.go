@@ -52,16 +52,21 @@ func (m *Memory) Diary(ctx context.Context, entry string) (result Entry, err err
 	if result.Path, err = m.appendDiary(ctx, entry); err != nil {
 		return result, err
 	}
+	wasPurged := false
 	err = m.store.Change(ctx, store.Unblocked, m.audience, func(d *store.Draft) error {
 		last := d.Around(result.Path, math.MaxInt32, strings.Count(entry, "\n"), 0)
 		for _, p := range last {
 			if strings.Contains(entry, p.Text) {
 				result.ID, result.Line = recall.PassageID(p.Sum()), p.Line
 				d.TakeEntry(d.Read(&p), session)
+				wasPurged = wasPurged || d.HasPurged(&p)
 			}
 		}
 		return nil
 	})
+	if err == nil && wasPurged { // a sentence is known by its words and its day
+		err = advice.Errorf("use `memfs remember` to say it again", "the entry is in %s, but a sentence of it was purged today and stays hidden", result.Path)
+	}
 	return result, err
 }
 
