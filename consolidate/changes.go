@@ -43,11 +43,6 @@ type Change struct {
 // IsLikely reports whether the later probably changes the earlier, whether or not that is plain.
 func (c Change) IsLikely() bool { return c.chance >= 0.75 }
 
-// MayCorrect reports whether the passage has any sign of taking something back.
-func (r *Reading) MayCorrect() bool {
-	return r.IsUsers() && change.MayChange(text.Fold(r.Passage.Text))
-}
-
 // Changes returns how the sentences of a weighed passage bear on what was said before.
 func (r *Reading) Changes(past Past) (changes []Change) {
 	const longestAdjacent, mostSearches = 400, 8

@@ -1,33 +1,6 @@
 package consolidate
 
-import (
-	"slices"
-
-	"memfs/consolidate/lasting"
-	"memfs/internal/text"
-)
-
-// weighForgetting reports whether a sentence asks for something to be forgotten.
-// One that only starts like that counts if it repeats a statement, and in a long prompt no other does.
-func (s *Sentence) weighForgetting(e lasting.Evidence) bool {
-	const sure, longest = 1, 600
-	model := lasting.Shipped
-	unsure := len(s.reading.Passage.Text) > longest || model.Forget(e) < sure
-	if unsure && !s.cues.Has("forget") {
-		return false
-	}
-	clause := e.Spans[model.ForgettingClause(e)]
-	words := text.Fold(clause.Of(s.quote))
-	dismisses := unsure && len(e.Spans) > 1 && countWords(words) <= 2 // "Forget npm, we use pnpm"
-	if dismisses || framing().Find(words).Has("keeps") {
-		return false
-	}
-	odds := model.PointerOdds(e)
-	s.forgets, s.unsure, s.clause = true, unsure, clause
-	s.meansItself = !unsure && odds[lasting.ThisMessage] == slices.Max(odds)
-	s.pointsBack = odds[lasting.LastMessage] - odds[lasting.Named]
-	return true
-}
+import "slices"
 
 // request returns the sentence of a weighed prompt that asks to forget, after the one before it, which may
 // name its target: "That address is her house. Forget it."
@@ -81,7 +54,8 @@ func (r *Reading) Unwanted(past Past) (u Unwanted) {
 	targets := r.targetsOf(request, past)
 	for i, chance := range Chances(targets, TargetWeights()) {
 		t := targets[i]
-		if asking.unsure && !GistOf(asking.fact).Repeats(GistOf(t.fact)) {
+		touches := func(s Sentence) bool { return GistOf(s.fact).Touches(GistOf(t.fact)) }
+		if asking.unsure && !GistOf(asking.fact).Repeats(GistOf(t.fact)) || asking.followsStatement && !slices.ContainsFunc(request, touches) {
 			continue
 		}
 		switch {
@@ -92,6 +66,9 @@ func (r *Reading) Unwanted(past Past) (u Unwanted) {
 		case chance >= possible:
 			u.Possibly = append(u.Possibly, t.Sentence)
 		}
+	}
+	if asking.followsStatement {
+		u.Sentences, u.WholeTurn = r.Sentences, true
 	}
 	return u
 }

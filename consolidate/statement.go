@@ -41,6 +41,8 @@ type weighing struct {
 	// meansItself is set if that is its own message. pointsBack are the log-odds that it is the last, and not one that it names.
 	meansItself bool
 	pointsBack  float32
+	// followsStatement is set if its own message has just told something, which it means unless it clearly names another.
+	followsStatement bool
 	// clause is the part of the quote that asks for that. What follows is a reason, and names other things.
 	clause text.Span
 }
@@ -177,12 +179,34 @@ func (r *Reading) markProposals() {
 // Describe fills in what a record's quote says about itself: its type unless that is set, numbers and conditions.
 // It reports whether the quote is about the user.
 func Describe(r *archive.Record) (personal bool) {
-	const longestWeighed = 600
 	s := readSentence(r.Quote)
-	e := evidenceOf([]lasting.Sentence{{Text: text.Cut(s.quote, longestWeighed), Cues: s.cues, Form: s.form()}}, 0, "")
+	e := s.evidenceAlone()
 	r.Type = cmp.Or(r.Type, s.typeBy(e))
 	s.describe(r)
-	return s.isPersonalBy(e)
+	return s.isPersonalBy(e) || s.isPersonalRetold()
+}
+
+func (s *sentence) evidenceAlone() lasting.Evidence {
+	return evidenceOf([]lasting.Sentence{s.forModel()}, 0, "")
+}
+
+func (s *sentence) forModel() lasting.Sentence {
+	const longestWeighed = 600
+	return lasting.Sentence{Text: text.Cut(s.quote, longestWeighed), Cues: s.cues, Form: s.form()}
+}
+
+var thirdPerson = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("third_person") })
+
+// isPersonalRetold weighs "The user lives in Berlin" in the first person, which is all that the model has learned.
+// It needs more, since a program has users too.
+func (s *sentence) isPersonalRetold() bool {
+	const least = 3
+	subject, found := thirdPerson().At(s.lower, 0)
+	if !found || s.cues.Has("here") {
+		return false
+	}
+	retold := readSentence(subject.Groups[0] + s.lower[subject.End:])
+	return lasting.Shipped.Personal(retold.evidenceAlone()) >= least
 }
 
 func (s *sentence) describe(r *archive.Record) {

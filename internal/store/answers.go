@@ -91,13 +91,6 @@ func (f *Filter) Weigh(p *archive.Passage) (w recall.Weighing) {
 	return w
 }
 
-// hasRecord reports whether any sentence of a passage was worth a record, as a correction put as a request is.
-func (f *Filter) hasRecord(p *archive.Passage) bool {
-	return slices.ContainsFunc(archive.SentenceTexts(p.Body()), func(sentence string) bool {
-		return f.rowOfSentence(p, sentence) != nil
-	})
-}
-
 // distinct gives each fact one slot, and puts the user's words before the assistant's.
 func distinct(hits []recall.Hit, slots int) []recall.Hit {
 	if len(hits) < 2 {

@@ -26,8 +26,8 @@ func (d *Draft) takeRequest(unwanted consolidate.Unwanted) {
 		first = cmp.Or(first, row)
 		state := d.State(row.ID)
 		occurrences := slices.Concat(state.Occurrences(), d.replyTo(row), pasted)
-		// A "yes" or an "ok" is forgotten here only, and the same word elsewhere stays.
-		if !row.Lasts() && len(consolidate.GistOf(row.Quote).Words) < 2 && pasted == nil {
+		// A "yes" or an "ok" tells nothing, and would take the same word elsewhere with it.
+		if gist := consolidate.GistOf(row.Quote); !row.Lasts() && len(gist.Words) < 2 && !gist.Personal && pasted == nil {
 			continue
 		}
 		for _, same := range d.Twins(state) {

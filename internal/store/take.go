@@ -31,18 +31,18 @@ func (d *Draft) Take(r *consolidate.Reading, previous func() *consolidate.Readin
 	if isNew && !replaced {
 		d.takeRequest(r.Unwanted(past))
 	}
-	// A model's diary entry was held against its own project only. A row keeps consolidate from trying the others.
-	if !d.AllProjects && archive.IsDiary(p.Path) && r.MayCorrect() && !d.hasRecord(p) {
-		d.RowFor(r.Sentences[0])
-	}
 }
 
-// TakeEntry is Take for a diary entry. If a session's model wrote it, each sentence gets a row that says so.
+// TakeEntry is Take for a diary entry. If a model wrote it, each sentence gets a row that says in which session,
+// and whether the wording is the model's own. That row also keeps consolidate from holding it against other projects.
 func (d *Draft) TakeEntry(r *consolidate.Reading, session string) {
 	d.Take(r, nil)
-	for i := 0; session != "" && i < len(r.Sentences); i++ {
+	for i := 0; !d.AllProjects && i < len(r.Sentences); i++ {
 		if row, _ := d.RowFor(r.Sentences[i]); slices.Contains(d.NewRecords, row) {
-			row.Session = session
+			row.Session, row.Wording = session, archive.ModelsWording // first, or the entry would vouch for itself
+			if d.UserSaid(row) {
+				row.Wording = ""
+			}
 		}
 	}
 }

@@ -65,7 +65,13 @@ func (f *Filter) UserSaid(r *archive.Record) bool {
 	words := consolidate.Normal(r.Fact)
 	passages := append(f.similar(r.Fact, searched, f.Projects, false), f.Keyed(archive.TurnKey(r.Turn), 0)...)
 	return slices.ContainsFunc(passages, func(p archive.Passage) bool {
-		isModels := p.Record != nil && p.Record.Wording != ""
-		return !isModels && f.voices().IsUsers(&p) && strings.Contains(consolidate.Normal(p.Text), words)
+		return f.voices().IsUsers(&p) && strings.Contains(consolidate.Normal(p.Text), words) && !f.hasModelsWording(&p)
+	})
+}
+
+func (f *Filter) hasModelsWording(p *archive.Passage) bool {
+	return slices.ContainsFunc(archive.SentenceTexts(p.Body()), func(sentence string) bool {
+		row := f.rowOfSentence(p, sentence)
+		return row != nil && row.Wording != ""
 	})
 }

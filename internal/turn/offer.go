@@ -105,7 +105,7 @@ func offerOf(hit recall.Hit, label string) offer {
 		label = strings.TrimSpace(fmt.Sprintf("%s p=%.2f", label, *hit.Probability))
 	}
 	speaker := hit.Speaker
-	if len(hit.Records) == 1 && hit.Records[0].Wording != "" {
+	if slices.ContainsFunc(hit.Records, func(r *archive.Record) bool { return r.Wording != "" }) {
 		speaker = "assistant"
 	}
 	if hit.Passage.BodyStart > 0 && strings.HasPrefix(hit.Passage.Text, hit.Text) { // the text names it
