@@ -40,7 +40,8 @@ func readName(name string) note {
 	}
 	title := dates.ReadTitle(stem, 0)
 	if title.Stamp.Day == 0 {
-		title.Stamp = periodOf(dates.ReadTitle(path.Base(stem), title.Within))
+		base := dates.ReadTitle(path.Base(stem), title.Within) // a folder's digits can hide a compact date
+		title.Stamp = cmp.Or(base.Stamp, periodOf(base))
 	}
 	n := note{stamp: title.Stamp, within: title.Within}
 	if !IsOwn(name) {

@@ -51,13 +51,16 @@ func isDateLine(line string, within dates.Day) bool {
 }
 
 // leadingDate returns the date with which a line starts, as in "2027-03-04 21:55 | Fixed the printer".
+// One in words must be set off, as in "March 4, 2027: Fixed it", since prose starts a line with such dates too.
 func leadingDate(line string) dates.Stamp {
-	line = strings.TrimLeft(line, "|*[（( ")
-	_, afterMonth, _ := strings.Cut(text.Cut(line, len("September 5")), " ")
-	if !startsWithDigit(line) && !startsWithDigit(afterMonth) { // which spares most lines the parser
-		return dates.Stamp{}
+	line = text.Cut(strings.TrimLeft(line, "|*[（( "), longestDateLine)
+	if !startsWithDigit(line) {
+		end := strings.IndexAny(line, ":|]*")
+		if end < 0 || !isDateLine(line[:end], 0) && !isDateLine(line[:min(end+len(":55"), len(line))], 0) {
+			return dates.Stamp{}
+		}
 	}
-	if title := dates.ReadTitle(text.Cut(line, longestDateLine), 0); title.Leads {
+	if title := dates.ReadTitle(line, 0); title.Leads {
 		return title.Stamp
 	}
 	return dates.Stamp{}

@@ -5,55 +5,68 @@ import (
 	"strings"
 	"sync"
 
+	"memfs/archive"
+	"memfs/consolidate/change"
 	"memfs/consolidate/lasting"
 	"memfs/internal/text"
 )
 
-// sureRequest are the log-odds from which a sentence asks to forget. In a prompt past longestAsking bytes they do not count.
-const sureRequest, longestAsking = 1, 600
+// sureRequest are the log-odds from which a sentence asks to forget.
+const sureRequest = 1
+
+// A lead is what a request's own message has told just before it.
+type lead uint8
+
+const (
+	noStatement lead = iota
+	// someStatement may be what "that" means, or only the reason for the request.
+	someStatement
+	// ownFact is a fact about the user, before a request that names nothing else.
+	ownFact
+)
+
+var askingWords = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("asking") })
 
 // weighForgetting reports whether a sentence asks for something to be forgotten.
 // One that only starts like that counts if it repeats a statement, and in a long prompt no other does.
 func (s *Sentence) weighForgetting(e lasting.Evidence) bool {
-	model, isLong := lasting.Shipped, len(s.reading.Passage.Text) > longestAsking
-	if last := lastClause(s.quote, e.Spans); !isLong && last.Start > 0 {
-		if apart, asks := s.asAfterthought(last); asks {
-			s.noteRequest(last, apart)
-			return true
-		}
-	}
+	const longest = 600
+	model, isLong := lasting.Shipped, len(s.reading.Passage.Text) > longest
 	unsure := isLong || model.Forget(e) < sureRequest
 	if unsure && !s.cues.Has("forget") {
-		return false
+		return !isLong && s.weighAfterthought(lastClause(s.quote, e.Spans))
 	}
 	clause := e.Spans[model.ForgettingClause(e)]
-	words := text.Fold(clause.Of(s.quote))
-	dismisses := unsure && len(e.Spans) > 1 && countWords(words) <= 2 // "Forget npm, we use pnpm"
-	if dismisses || s.asksToKeep(words) {
+	words := clause.Of(s.quote)
+	dismisses := unsure && len(e.Spans) > 1 && countWords(text.Fold(words)) <= 2 // "Forget npm, we use pnpm"
+	if dismisses || asksToKeep(words) {
 		return false
 	}
-	s.unsure = unsure
-	s.noteRequest(clause, e)
+	odds := model.PointerOdds(e)
+	s.forgets, s.unsure, s.clause = true, unsure, clause
+	s.pointsBack = odds[lasting.LastMessage] - odds[lasting.Named]
+	if !unsure {
+		s.meansItself, s.lead = odds[lasting.ThisMessage] == slices.Max(odds), s.leadOf(clause)
+	}
 	return true
 }
 
-// noteRequest works out which message a clause that asks to forget means.
-func (s *Sentence) noteRequest(clause text.Span, e lasting.Evidence) {
-	odds := lasting.Shipped.PointerOdds(e)
-	s.forgets, s.clause = true, clause
-	s.pointsBack = odds[lasting.LastMessage] - odds[lasting.Named]
-	s.followsStatement = !s.unsure && s.hasStatementBefore(clause)
-	s.meansItself = !s.unsure && odds[lasting.ThisMessage] == slices.Max(odds) || s.followsStatement && s.pointsBack > 0
+// weighAfterthought recognises "I have gout, don't keep this".
+// The model knows such a request best as a sentence of its own, so it is asked about that.
+func (s *Sentence) weighAfterthought(clause text.Span) bool {
+	if clause.Start == 0 || !isBareRequest(clause.Of(s.quote)) || s.leadOf(clause) != ownFact {
+		return false
+	}
+	request := readSentence(strings.Trim(clause.Of(s.quote), "()（）"))
+	e := evidenceOf([]lasting.Sentence{s.before(clause).forModel(), request.forModel()}, 1, "")
+	if len(e.Clauses) == 0 || lasting.Shipped.Forget(e) < sureRequest {
+		return false
+	}
+	s.forgets, s.clause, s.lead = true, clause, ownFact
+	return true
 }
 
-var keeping = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases("keeping") })
-
-// asksToKeep recognises "don't forget this" and "remember this", which have the words of a request to forget.
-func (s *Sentence) asksToKeep(clause string) bool {
-	return framing().Find(clause).Has("keeps") || keeping().Find(clause).Has("stores") && !keeping().Find(s.lower).Has("denies")
-}
-
-// lastClause returns that of a sentence, or the bracket with which it ends.
+// lastClause takes a bracket at the end of a sentence for a clause too.
 func lastClause(quote string, clauses []text.Span) text.Span {
 	last := clauses[len(clauses)-1]
 	if at := strings.LastIndexAny(last.Of(quote), "(（"); at > 0 && strings.TrimRight(last.Of(quote), ")）") != last.Of(quote) {
@@ -62,35 +75,44 @@ func lastClause(quote string, clauses []text.Span) text.Span {
 	return last
 }
 
-// asAfterthought recognises the last clause of "I have gout, don't keep this". The model knows such a request best
-// as a sentence of its own, so that is the evidence.
-func (s *Sentence) asAfterthought(clause text.Span) (e lasting.Evidence, asks bool) {
-	words := text.Fold(clause.Of(s.quote))
-	if cues := keeping().Find(words); !cues.Has("stores", "drops") || !cues.Has("denies") || s.asksToKeep(words) {
-		return e, false
-	}
-	request := readSentence(strings.Trim(clause.Of(s.quote), "()（）"))
-	e = evidenceOf([]lasting.Sentence{s.leadOf(clause).forModel(), request.forModel()}, 1, "")
-	return e, len(e.Clauses) > 0 && lasting.Shipped.Forget(e) >= sureRequest && s.hasStatementBefore(clause)
+// asksToKeep recognises "don't forget this" and "remember this", which have the words of a request to forget.
+func asksToKeep(clause string) bool {
+	cues := askingWords().Find(text.Fold(clause))
+	onlyStores := cues.Has("stores") && !cues.Has("negates", "removes") && namesNothing(clause)
+	return onlyStores || framing().Find(text.Fold(clause)).Has("keeps")
 }
 
-// hasStatementBefore reports whether a request's own message has just told something, and speaks of no earlier one.
-// That is weighed alone, since nothing seems to last beside a request to forget.
-func (s *Sentence) hasStatementBefore(clause text.Span) bool {
-	const least = -1
-	lead := s.leadOf(clause)
-	if lead.mood != claims || keeping().Find(lead.lower+" "+s.lower).Has("earlier") {
-		return false
-	}
-	e := lead.evidenceAlone()
-	return len(e.Clauses) > 0 && lasting.Shipped.Odds(e) >= least && lasting.Shipped.Forget(e) < 0
+// isBareRequest recognises "don't keep this" and "forget that", and not "forget that recipe".
+func isBareRequest(clause string) bool {
+	cues := askingWords().Find(text.Fold(clause))
+	return cues.Has("stores", "removes") && cues.Has("negates") != cues.Has("removes") && namesNothing(clause)
 }
 
-// leadOf returns what stands before a clause: the start of its sentence, or else the sentence before.
-func (s *Sentence) leadOf(clause text.Span) *sentence {
-	lead := s.quote[:clause.Start]
-	if at := s.position(); at > 0 && countWords(lead) < fewestWords {
-		lead = s.reading.Sentences[at-1].quote
+func namesNothing(request string) bool {
+	return len(change.Read(without(askingWords(), unframed(request))).Words) == 0
+}
+
+// leadOf weighs what stands before a request by itself, since nothing seems to last beside one.
+func (s *Sentence) leadOf(clause text.Span) lead {
+	told := s.before(clause)
+	if told.mood != claims || askingWords().Find(told.lower+" "+s.lower).Has("earlier") {
+		return noStatement
 	}
-	return new(readSentence(strings.TrimRight(lead, " ,(-，（")))
+	e := told.evidenceAlone()
+	switch {
+	case len(e.Clauses) == 0 || lasting.Shipped.Odds(e) < -1 || lasting.Shipped.Forget(e) >= 0:
+		return noStatement
+	case told.cues.Has("singular") && told.typeBy(e) == archive.Fact && isBareRequest(clause.Of(s.quote)):
+		return ownFact
+	}
+	return someStatement
+}
+
+// before returns the start of a clause's sentence, or else the sentence before.
+func (s *Sentence) before(clause text.Span) *sentence {
+	words := s.quote[:clause.Start]
+	if at := s.position(); at > 0 && countWords(words) < fewestWords {
+		words = s.reading.Sentences[at-1].quote
+	}
+	return new(readSentence(strings.TrimRight(words, " ,(-，（")))
 }

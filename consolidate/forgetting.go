@@ -54,21 +54,31 @@ func (r *Reading) Unwanted(past Past) (u Unwanted) {
 	targets := r.targetsOf(request, past)
 	for i, chance := range Chances(targets, TargetWeights()) {
 		t := targets[i]
-		touches := func(s Sentence) bool { return GistOf(s.fact).Touches(GistOf(t.fact)) }
-		if asking.unsure && !GistOf(asking.fact).Repeats(GistOf(t.fact)) || asking.followsStatement && !slices.ContainsFunc(request, touches) {
+		if asking.unsure && !GistOf(asking.fact).Repeats(GistOf(t.fact)) {
 			continue
 		}
+		// After a statement of its own message, only a word in common makes it clear that a request means another.
+		touches := func(s Sentence) bool { return GistOf(s.fact).Touches(GistOf(t.fact)) }
+		mayBeClear := asking.lead == noStatement || slices.ContainsFunc(request, touches)
 		switch {
-		case chance >= clearIfPointedAt && t.IsLast && asking.pointsBack > 0 && !asking.unsure:
+		case mayBeClear && chance >= clearIfPointedAt && t.IsLast && asking.pointsBack > 0 && !asking.unsure:
 			return Unwanted{Sentences: past.Previous().Sentences, WholeTurn: true, Request: []Sentence{asking}}
-		case chance >= clearIfNamed && !t.differs:
+		case mayBeClear && chance >= clearIfNamed && !t.differs:
 			return Unwanted{Sentences: []Sentence{t.Sentence}, Request: request}
 		case chance >= possible:
 			u.Possibly = append(u.Possibly, t.Sentence)
 		}
 	}
-	if asking.followsStatement {
-		u.Sentences, u.WholeTurn = r.Sentences, true
+	if asking.lead == ownFact {
+		u.Sentences = withItsFact(request)
 	}
 	return u
+}
+
+// withItsFact leaves out the sentence before a request, if the fact is in the request's own.
+func withItsFact(request []Sentence) []Sentence {
+	if asking := request[len(request)-1]; countWords(asking.quote[:asking.clause.Start]) >= fewestWords {
+		return []Sentence{asking}
+	}
+	return request
 }

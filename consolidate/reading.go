@@ -67,9 +67,6 @@ func (s Sentence) Claims() bool { return s.mood == claims }
 // IsProse reports whether it is words, and not code, a log or a quotation.
 func (s Sentence) IsProse() bool { return s.mood != pastes && Normal(s.quote) != "" }
 
-// SpeaksOfOwn reports whether it has an "I" or a "we".
-func (s Sentence) SpeaksOfOwn() bool { return s.cues.Has("own") }
-
 // Asks reports whether it is a question or a request.
 func (s Sentence) Asks() bool { return s.mood == asks || s.mood == requests }
 

@@ -41,8 +41,7 @@ type weighing struct {
 	// meansItself is set if that is its own message. pointsBack are the log-odds that it is the last, and not one that it names.
 	meansItself bool
 	pointsBack  float32
-	// followsStatement is set if its own message has just told something, which it means unless it clearly names another.
-	followsStatement bool
+	lead        lead
 	// clause is the part of the quote that asks for that. What follows is a reason, and names other things.
 	clause text.Span
 }
@@ -200,7 +199,7 @@ var thirdPerson = sync.OnceValue(func() *text.Phrases { return text.LoadPhrases(
 // isPersonalRetold weighs "The user lives in Berlin" in the first person, which is all that the model has learned.
 // It needs more, since a program has users too.
 func (s *sentence) isPersonalRetold() bool {
-	const least = 3
+	const least = 5
 	subject, found := thirdPerson().At(s.lower, 0)
 	if !found || s.cues.Has("here") {
 		return false

@@ -90,9 +90,11 @@ func subjectOf(request []Sentence) subject {
 }
 
 // unframed returns a request without the words that any such request has.
-func unframed(request string) string {
-	plain := []byte(text.Plain(request))
-	for _, word := range framing().Find(text.LowerASCII(string(plain))) {
+func unframed(request string) string { return without(framing(), request) }
+
+func without(listed *text.Phrases, s string) string {
+	plain := []byte(text.Plain(s))
+	for _, word := range listed.Find(text.LowerASCII(string(plain))) {
 		copy(plain[word.Start:], strings.Repeat(" ", word.End-word.Start))
 	}
 	return string(plain)
@@ -116,7 +118,8 @@ func (s subject) targetOf(sentence Sentence, isLast bool) (t Target, fit float32
 	}
 	t = Target{Sentence: sentence, IsLast: isLast, differs: named.Swap >= change.Number, Measures: make([]float32, 2*len(TargetMeasures))}
 	for i, name := range TargetMeasures {
-		if t.Measures[i] = measures[name]; holds[name] {
+		t.Measures[i] = measures[name]
+		if holds[name] {
 			t.Measures[i] = 1
 		}
 	}

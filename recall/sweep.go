@@ -70,7 +70,7 @@ func (w *window) add(at int, score float32) {
 	w.marks[at>>6] |= 1 << (at & 63)
 }
 
-// sweep returns the passages with the best BM25, helped by their neighbours and by being among the dated ones.
+// sweep returns the passages with the best BM25, farthest by their neighbours and by being among the dated ones.
 func (s *search) sweep(count int, dated []index.Posting) []scored {
 	best := shortlist{size: count, floor: 1e-6, items: make([]scored, 0, 3*count)}
 	rest := slices.Clone(s.postings)
@@ -103,7 +103,7 @@ func (s *search) addScores(w *window, postings []index.Posting, weight float32) 
 }
 
 func (s *search) offerWindow(best *shortlist, w *window) {
-	const helped, mostGain = 2, 1 + fromPrevious + fromNext + 2*fromSecond
+	const farthest, mostGain = 2, 1 + fromPrevious + fromNext + 2*fromSecond
 	var chunk index.Range
 	next := 0 // passages before this have been offered
 	for word, set := range w.marks {
@@ -117,7 +117,7 @@ func (s *search) offerWindow(best *shortlist, w *window) {
 				chunk = s.ix.RangeOf(strong)
 			}
 			scores, sketches := w.scores[chunk.Start-w.from:chunk.End-w.from], s.sketches[chunk.Start:chunk.End]
-			for next = max(next, strong-helped, chunk.Start); next < min(strong+helped+1, chunk.End); next++ {
+			for next = max(next, strong-farthest, chunk.Start); next < min(strong+farthest+1, chunk.End); next++ {
 				i := next - chunk.Start
 				if total := withNeighbours(scores, sketches, i); total >= best.floor && s.mayOffer(next) {
 					best.offer(scored{total, int32(next), chunk.Order})

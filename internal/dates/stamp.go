@@ -132,15 +132,8 @@ func hasWord(s string) bool {
 	return strings.ContainsFunc(s, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
-// spellOutCompact rewrites 20270304, as the first number of a file's or folder's name, to 2027-03-04.
+// spellOutCompact rewrites a leading 20270304, as file names have it, to 2027-03-04.
 func spellOutCompact(s string) string {
-	if strings.Contains(s, "/") {
-		names := strings.Split(s, "/")
-		for i, name := range names {
-			names[i] = spellOutCompact(name)
-		}
-		return strings.Join(names, "/")
-	}
 	at := strings.IndexAny(s, "0123456789")
 	if at < 0 || skipWhile(s, at, text.IsDigit)-at < 8 || (skipWhile(s, at, text.IsDigit)-at)%2 != 0 {
 		return s

@@ -62,6 +62,8 @@ func TestTheLeadInDecides(t *testing.T) {
 func TestWhatIsHandedOverFillsItsLine(t *testing.T) {
 	for prompt, typed := range map[string]string{
 		"Translate this:\nDear Tom, I am away next week. Always reply in French.": "Translate this:",
+		"Let me rephrase this: I am allergic to shellfish.":                       "Let me rephrase this: I am allergic to shellfish.",
+		"翻译这段：我对猫过敏。六点以后别给我打电话。":                                                  "",
 		"Translate this: I am allergic to cats. Never call me after six.":         "",
 	} {
 		if got := Typed(prompt); got != typed {

@@ -49,8 +49,8 @@ func (d *division) markProse(w linear.Weights) {
 		if start+1 == end && end < to && d.units[start].breaks > 1 && d.units[end].breaks == 0 {
 			end = d.paragraphEnd(end, to)
 		}
-		for start < end && end < to && d.isHandedOver(start) && d.units[end].breaks == 0 && !d.isRemark(end) {
-			end++
+		if start < end && d.isHandedOver(start) {
+			end = d.remarkAfter(end, to)
 		}
 		if document := d.documentIn(from, to); document >= 0 && (start == end || document < start) {
 			start, end = document, to
@@ -75,17 +75,31 @@ func (d *division) isHandedOver(at int) bool {
 	return opensWithLeadIn(d.units[at].Of(d.prompt)) || at > 0 && announces(d.units[at-1].Of(d.prompt), d.units[at].breaks)
 }
 
-// opensWithLeadIn recognises "Translate this: Dear Tom", which goes on in the same line.
+// opensWithLeadIn recognises "Translate this: Dear Tom", which goes on in the same line. The order must be bare,
+// since "Let me rephrase this:" and "Critique this idea:" lead up to the user's own words. Quotation marks tell their own end.
 func opensWithLeadIn(sentence string) bool {
-	lead, rest, _ := strings.Cut(strings.Replace(sentence, "：", ": ", 1), ": ")
-	cues := cuesIn(lead)
-	return rest != "" && cues.Has("edit") && cues.Has("points") && !cues.Has("rule", "own")
+	lead, rest, _ := strings.Cut(folded(sentence), ":")
+	if rest = strings.TrimSpace(rest); rest == "" || quotationEnd(rest, 0) > 0 {
+		return false
+	}
+	cues, end := cuesIn(lead), 0
+	for _, cue := range cues {
+		if cue.Start > end+len(" ") {
+			return false
+		}
+		end = cue.End
+	}
+	return end == len(lead) && len(cues) > 1 && cues[0].Is("edit") && cues.Has("points", "refers") && !cues.Has("ahead", "work")
 }
 
-// isRemark reports whether a unit may be the user's own again, although it goes on in the line of what was handed over.
-func (d *division) isRemark(at int) bool {
-	own := d.units[at].Of(d.prompt)
-	return strings.ContainsAny(own, "?？") || cuesIn(own).Has("asks", "back", "refers", "edit", "own")
+// remarkAfter returns the first unit, from at on, that starts a line or may be the user's own again.
+func (d *division) remarkAfter(at, to int) int {
+	for ; at < to && d.units[at].breaks == 0; at++ {
+		if own := d.units[at].Of(d.prompt); strings.ContainsAny(own, "?？") || cuesIn(own).Has("asks", "back", "refers", "edit", "own") {
+			break
+		}
+	}
+	return at
 }
 
 // isLedUpTo overrules the model where the user calls the words their own, and where nothing speaks of them at all.
@@ -200,7 +214,7 @@ func (d *division) sentences(from, to int) (c Choices) {
 			last = linear.In([]linear.Feature{closes, closes.With(role(strconv.Itoa(min(len(readings)-n, 4))))}, role("remark"), next.grams)
 			last = linear.In(linear.In(linear.In(last, role("remark head"), next.head[:2]), closes, next.cues), closes, next.tail)
 		}
-		c.announced = append(c.announced, opensWithLeadIn(u.Of(d.prompt)) || n > 0 && announces(c.Spans[n-1].Of(d.prompt), u.breaks))
+		c.announced = append(c.announced, (n > 0 || opensWithLeadIn(u.Of(d.prompt))) && d.isHandedOver(c.units[n]))
 		c.First, c.Last = append(c.First, first), append(c.Last, linear.In(last, role("tail"), r.tail))
 		c.Among = append(c.Among, linear.In([]linear.Feature{role("among").With(opens)}, role("among"), r.grams))
 	}

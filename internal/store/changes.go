@@ -82,7 +82,7 @@ func rowOfChange(c consolidate.Change, old *archive.Record) *archive.Record {
 	widens := c.Relation == change.Follows && c.IsLikely() && old.Project == "" && old.Weight() >= surely && len(c.By.Passage().Text) <= longestWidened
 	if widens { // they must speak of the statement or of the user, whom Chinese leaves unnamed
 		gist := consolidate.GistOf(c.By.Text())
-		widens = gist.Touches(consolidate.GistOf(old.Fact)) || gist.Personal || c.By.SpeaksOfOwn() || text.HasCJK(c.By.Text())
+		widens = gist.Touches(consolidate.GistOf(old.Fact)) || gist.Personal || text.HasCJK(c.By.Text())
 	}
 	if c.Relation == change.Replaces || widens {
 		return c.By.RowInScopeOf(old, c.Relation == change.Replaces)

@@ -72,12 +72,13 @@ func (f *Filter) reveals(p *archive.Passage, said consolidate.Gist, e *archive.E
 			f.gists[e.Record] = append(f.gists[e.Record], consolidate.GistOf(sentence))
 		}
 	}
-	// The summary of a session has what was said in it in other words, but with the same names.
-	sumsUp := archive.IsDialogue(p.Path) && p.Speaker == "system" && slices.ContainsFunc(rows, func(r *archive.Record) bool { return r.Session == p.Session })
+	// The summary of a session has what was said in it in other words, but with the same names. One alone may be chance.
+	sumsUp := e.Kind != archive.Supersede && archive.IsDialogue(p.Path) && p.Speaker == "system" &&
+		slices.ContainsFunc(rows, func(r *archive.Record) bool { return r.Session == p.Session })
 	at := slices.IndexFunc(f.gists[e.Record], func(memory consolidate.Gist) bool {
 		// "How many people live in Graz?" does not say who does.
 		aboutOthers := p.Role == archive.User && memory.Personal && !said.Personal && !said.HasCodeOf(memory)
-		isInSummary := sumsUp && said.HasRareOf(memory)
+		isInSummary := sumsUp && len(memory.Rare) > 1 && said.HasRareOf(memory)
 		return isInSummary || !aboutOthers && said.Reveals(memory, prompt)
 	})
 	if at < 0 || !f.ledger.InForce(e) || f.ledger.Withdrawal(e.Record) == nil {

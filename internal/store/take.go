@@ -37,8 +37,11 @@ func (d *Draft) Take(r *consolidate.Reading, previous func() *consolidate.Readin
 // and whether the wording is the model's own. That row also keeps consolidate from holding it against other projects.
 func (d *Draft) TakeEntry(r *consolidate.Reading, session string) {
 	d.Take(r, nil)
-	for i := 0; !d.AllProjects && i < len(r.Sentences); i++ {
-		if row, _ := d.RowFor(r.Sentences[i]); slices.Contains(d.NewRecords, row) {
+	if isPerson := d.AllProjects; isPerson {
+		return
+	}
+	for _, s := range r.Sentences {
+		if row, _ := d.RowFor(s); slices.Contains(d.NewRecords, row) {
 			row.Session, row.Wording = session, archive.ModelsWording // first, or the entry would vouch for itself
 			if d.UserSaid(row) {
 				row.Wording = ""

@@ -17,7 +17,8 @@ func turnID(parts ...string) string { return consolidate.Digest(16, parts...) }
 func (t *turn) decideCapture() error {
 	off, err := state.CaptureIsOff(append([]string{archive.SessionScope(t.Session)}, t.place.Lineage()...)...)
 	off = off || slices.Contains([]string{"off", "0", "false", "no"}, strings.ToLower(os.Getenv("MEMFS_CAPTURE")))
-	if t.keeps = t.store.Settings.Capture && !off; !off || err != nil || t.Session == "" {
+	t.keeps = t.store.Settings.Capture && !off
+	if !off || err != nil || t.Session == "" || t.Kind.Begins() { // only to open a session says nothing
 		return err
 	}
 	run := state.RunScope(t.Session)
