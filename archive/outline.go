@@ -55,7 +55,7 @@ func isDateLine(line string, within dates.Day) bool {
 func leadingDate(line string) dates.Stamp {
 	line = text.Cut(strings.TrimLeft(line, "|*[（( "), longestDateLine)
 	if !startsWithDigit(line) {
-		end := strings.IndexAny(line, ":|]*")
+		end := strings.IndexAny(line, ":|]*") // or the colon is that of a time
 		if end < 0 || !isDateLine(line[:end], 0) && !isDateLine(line[:min(end+len(":55"), len(line))], 0) {
 			return dates.Stamp{}
 		}

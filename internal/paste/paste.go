@@ -1,7 +1,7 @@
 // Package paste divides a prompt into what the user typed and what they pasted, attached, quoted or play-acted.
 //
 // Lines are marked by the host's tags and by their own shape (lines.go). Prose is known by its quotation marks
-// (quotes.go), or by the words around it (prose.go).
+// (quotes.go), by a plain lead-in (leadin.go), or by the words around it (prose.go).
 package paste
 
 import (

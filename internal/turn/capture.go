@@ -16,9 +16,10 @@ func turnID(parts ...string) string { return consolidate.Digest(16, parts...) }
 
 func (t *turn) decideCapture() error {
 	off, err := state.CaptureIsOff(append([]string{archive.SessionScope(t.Session)}, t.place.Lineage()...)...)
-	off = off || slices.Contains([]string{"off", "0", "false", "no"}, strings.ToLower(os.Getenv("MEMFS_CAPTURE")))
-	t.keeps = t.store.Settings.Capture && !off
-	if !off || err != nil || t.Session == "" || t.Kind.Begins() { // only to open a session says nothing
+	offForRun := slices.Contains([]string{"off", "0", "false", "no"}, strings.ToLower(os.Getenv("MEMFS_CAPTURE")))
+	t.keeps = t.store.Settings.Capture && !off && !offForRun
+	// Only to open an old session, in a project that is off, does not bar it from import.
+	if isBarred := offForRun || off && !t.Kind.Begins(); !isBarred || err != nil || t.Session == "" {
 		return err
 	}
 	run := state.RunScope(t.Session)
