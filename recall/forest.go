@@ -3,6 +3,7 @@ package recall
 import (
 	"encoding/binary"
 	"math"
+	"unsafe"
 )
 
 // TreeDepth is how many questions a tree asks. It asks the same ones on every path, so it is a small table.
@@ -30,39 +31,51 @@ func (f Forest) With(t Tree) Forest {
 	return f + Forest(encoded)
 }
 
-func (f Forest) number(at int) float32 {
-	return math.Float32frombits(uint32(f[at]) | uint32(f[at+1])<<8 | uint32(f[at+2])<<16 | uint32(f[at+3])<<24)
+// A stored is one tree in binary. Its fixed size spares the checks of bounds.
+type stored [treeSize]byte
+
+func (f Forest) trees(yield func(*stored) bool) {
+	for all := unsafe.Slice(unsafe.StringData(string(f)), len(f)); len(all) > 0 && yield((*stored)(all)); {
+		all = all[treeSize:]
+	}
 }
 
-// leaf returns where the first tree puts a passage.
-func (f Forest) leaf(features []float32) (leaf int) {
+func (t *stored) number(at int) float32 {
+	return math.Float32frombits(binary.LittleEndian.Uint32(t[at:]))
+}
+
+// leaf returns where the tree puts a passage.
+func (t *stored) leaf(features []float32) (leaf int) {
 	for level := range TreeDepth {
-		if features[f[level]] > f.number(thresholdsAt+4*level) {
-			leaf |= 1 << level
+		above := 0 // in this form the compiler needs no branch, which would mostly be mispredicted
+		if features[t[level]] > t.number(thresholdsAt+4*level) {
+			above = 1
 		}
+		leaf |= above << level
 	}
-	return leaf
+	return leaf & (1<<TreeDepth - 1)
 }
 
 func (f Forest) score(features []float32) (sum float32) {
-	for ; f != ""; f = f[treeSize:] {
-		sum += f.number(leavesAt + 4*f.leaf(features))
+	for t := range f.trees {
+		sum += t.number(leavesAt + 4*t.leaf(features))
 	}
 	return sum
 }
 
 // addShares credits each feature with how much its answer moved the mean of the leaves still within reach.
 func (f Forest) addShares(shares, features []float32) {
-	for ; f != ""; f = f[treeSize:] {
-		var means [TreeDepth + 1]float32
-		reached := f.leaf(features)
-		for leaf := range 1 << TreeDepth {
-			for level := 0; level <= TreeDepth && (leaf^reached)&(1<<level-1) == 0; level++ {
-				means[level] += f.number(leavesAt+4*leaf) / float32(int(1)<<(TreeDepth-level))
+	for t := range f.trees {
+		reached := t.leaf(features)
+		mean, count := t.number(leavesAt+4*reached), float32(1)
+		for level := TreeDepth - 1; level >= 0; level-- {
+			step, others := 2<<level, float32(0) // the leaves that the other answer leads to
+			for leaf := (reached ^ 1<<level) & (step - 1); leaf < 1<<TreeDepth; leaf += step {
+				others += t.number(leavesAt + 4*leaf)
 			}
-		}
-		for level := range TreeDepth {
-			shares[f[level]] += means[level+1] - means[level]
+			moved := (mean - others/count) / 2
+			shares[t[level]] += moved
+			mean, count = mean-moved, 2*count
 		}
 	}
 }
