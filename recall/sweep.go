@@ -70,7 +70,7 @@ func (w *window) add(at int, score float32) {
 	w.marks[at>>6] |= 1 << (at & 63)
 }
 
-// sweep returns the passages with the best BM25, farthest by their neighbours and by being among the dated ones.
+// sweep returns the passages with the best BM25, helped by their neighbours and by being among the dated ones.
 func (s *search) sweep(count int, dated []index.Posting) []scored {
 	best := shortlist{size: count, floor: 1e-6, items: make([]scored, 0, 3*count)}
 	rest := slices.Clone(s.postings)
